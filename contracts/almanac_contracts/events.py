@@ -1,0 +1,71 @@
+"""A turn: the request, and the events of its stream. The last event is `done` or `error`."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from almanac_contracts.base import Value
+
+
+class Action(Value):
+    tool: str
+    args: dict[str, JsonValue] = {}
+
+
+class TurnRequest(Value):
+    message: str | None = None
+    action: Action | None = None
+    session_id: str | None = None
+    field: str | None = None
+    verbatim: bool = Field(False, description="Take the message as typed: correct no jargon.")
+
+
+class Correction(Value):
+    heard: str
+    meant: str
+
+
+class StartEvent(Value):
+    type: Literal["start"] = "start"
+    session_id: str
+    corrections: tuple[Correction, ...] = ()
+
+
+class ToolEvent(Value):
+    type: Literal["tool"] = "tool"
+    name: str
+    args: dict[str, JsonValue]
+    routed_by: str
+
+
+class CardEvent(Value):
+    type: Literal["card"] = "card"
+    kind: str
+    data: dict[str, JsonValue]
+
+
+class TokenEvent(Value):
+    type: Literal["token"] = "token"
+    text: str
+
+
+class NoticeEvent(Value):
+    type: Literal["notice"] = "notice"
+    text: str
+
+
+class DoneEvent(Value):
+    type: Literal["done"] = "done"
+    reply: str
+
+
+class ErrorEvent(Value):
+    type: Literal["error"] = "error"
+    code: str
+    message: str
+
+
+TurnEvent = Annotated[
+    StartEvent | ToolEvent | CardEvent | TokenEvent | NoticeEvent | DoneEvent | ErrorEvent,
+    Field(discriminator="type"),
+]

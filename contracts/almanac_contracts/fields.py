@@ -1,0 +1,94 @@
+"""Fields, as the engine sees them."""
+
+from collections.abc import Collection, Sequence
+from datetime import date, datetime
+from typing import Protocol
+
+from almanac_contracts.base import Value
+from almanac_contracts.gaps import Gap, GapQuery
+from almanac_contracts.packs import EventPack
+from almanac_contracts.pages import Page, Spot
+from almanac_contracts.verdicts import Check, Match
+
+DEFAULT_FIELD = "build-small"
+FIELD_NAME = r"[a-z0-9-]{1,64}"
+
+
+class FieldInfo(Value):
+    name: str
+    # The event's name, from its pack.
+    title: str
+    pages: int
+    # Pages that say enough to be searched and cited.
+    searchable: int
+    embedder: str
+    # Changes with every refresh.
+    build: str
+    built_at: datetime
+    # The day on which the projects were read from their source.
+    as_of: date
+    private: bool = False
+    notice: str | None = None
+
+
+class Cluster(Value):
+    id: int
+    name: str
+    size: int
+    spot: Spot
+
+
+class Dot(Value):
+    page: int
+    title: str
+    spot: Spot
+    cluster: int
+    track: str | None = None
+    goals: tuple[str, ...] = ()
+
+
+class Atlas(Value):
+    """The map of a field."""
+
+    field: str
+    clusters: tuple[Cluster, ...]
+    dots: tuple[Dot, ...]
+    gaps: tuple[Gap, ...]
+
+
+class FieldView(Protocol):
+    """One build of one field, or of several searched together. It never changes."""
+
+    @property
+    def info(self) -> FieldInfo: ...
+
+    @property
+    def pack(self) -> EventPack: ...
+
+    def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
+        """The verdict, without a seal, as if the pages in `exclude` did not exist."""
+
+    def search(self, query: str, n: int) -> list[Match]:
+        """The closest pages, best first. One word is enough."""
+
+    def page(self, number: int, field: str | None = None) -> Page:
+        """Raises `UnknownPageError`. `field` picks among several; the first by default."""
+
+    def pages(self) -> Sequence[Page]:
+        """Every page, blank ones too, in page order."""
+
+    def gaps(self, query: GapQuery) -> list[Gap]: ...
+
+    def atlas(self) -> Atlas: ...
+
+
+class Library(Protocol):
+    """Private fields exist only for a caller who is `keyed`."""
+
+    def fields(self, *, keyed: bool = False) -> list[FieldInfo]: ...
+
+    def open(self, name: str, *, keyed: bool = False) -> FieldView:
+        """The current build. Names joined by commas are searched together.
+
+        Raises `UnknownFieldError`, `EmbedderMismatchError` or `UnavailableError`.
+        """

@@ -1,0 +1,8 @@
+"""The stated limits on input. `/api/status` reports them."""
+
+MAX_IDEA_CHARS = 4_000
+MAX_BODY_BYTES = 1_000_000
+MAX_BUNDLE_BYTES = 8_000_000
+MAX_AUDIO_BYTES = 25 * 1024 * 1024
+MAX_AUDIO_SECONDS = 300
+MAX_GAPS = 50

@@ -1,0 +1,55 @@
+"""Projects: as a source gives them, and as a field holds them."""
+
+from datetime import datetime
+
+from almanac_contracts.base import Value
+
+Spot = tuple[float, float]
+"""A place on the map. Both coordinates lie between 0 and 1."""
+
+
+class Record(Value):
+    """One project as a source describes it. Its text is untrusted."""
+
+    title: str
+    id: str | None = None
+    summary: str = ""
+    description: str = ""
+    url: str | None = None
+    tags: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    event: str | None = None
+    winner: bool | None = None
+    likes: int | None = None
+    created_at: datetime | None = None
+
+
+class PageRef(Value):
+    """What a citation needs. `url` is an http(s) address or nothing."""
+
+    id: str
+    field: str
+    page: int
+    title: str
+    url: str | None = None
+
+
+class Page(PageRef):
+    summary: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    event: str | None = None
+    winner: bool | None = None
+    likes: int | None = None
+    created_at: datetime | None = None
+    # An empty page or an untouched template: listed, but never cited.
+    blank: bool = False
+    track: str | None = None
+    track_inferred: bool = False
+    goals: tuple[str, ...] = ()
+    cluster: int | None = None
+    spot: Spot | None = None
+
+    def ref(self) -> PageRef:
+        return PageRef(id=self.id, field=self.field, page=self.page, title=self.title, url=self.url)

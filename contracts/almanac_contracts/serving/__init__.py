@@ -1,0 +1,1 @@
+"""What the services share: loading a model, finding its weights, and speaking HTTP."""

@@ -1,0 +1,52 @@
+"""A model that loads once, on first use or ahead of it in the background."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Lock, Thread
+from typing import Generic, TypeVar
+
+from almanac_contracts.errors import AlmanacError, ModelUnavailableError
+from almanac_contracts.models import ModelStatus
+
+logger = logging.getLogger(__name__)
+RuntimeT = TypeVar("RuntimeT")
+
+
+class Loader(Generic[RuntimeT]):
+    def __init__(self, model_id: str, load: Callable[[], RuntimeT]) -> None:
+        self._model_id = model_id
+        self._load = load
+        self._lock = Lock()
+        self._runtime: RuntimeT | None = None
+        self._failure: str | None = None
+
+    def status(self) -> ModelStatus:
+        if self._runtime is not None:
+            return ModelStatus(id=self._model_id, state="ready")
+        state = "down" if self._failure else "loading"
+        return ModelStatus(id=self._model_id, state=state, detail=self._failure)
+
+    def get(self) -> RuntimeT:
+        """Waits for the model. After a failure, the next call tries again."""
+        with self._lock:
+            if self._runtime is None:
+                try:
+                    self._runtime = self._load()
+                except AlmanacError as error:
+                    self._failure = str(error)
+                    raise
+                except Exception as error:
+                    self._failure = f"{self._model_id} could not be loaded: {error}"
+                    raise ModelUnavailableError(self._failure) from error
+            return self._runtime
+
+    def start(self) -> None:
+        """Loads in the background. `status` tells how it went."""
+        Thread(target=self._load_quietly, name=f"load {self._model_id}", daemon=True).start()
+
+    def _load_quietly(self) -> None:
+        with suppress(AlmanacError):
+            self.get()
+        if self._runtime is None:
+            logger.error("%s", self._failure)

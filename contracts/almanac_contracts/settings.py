@@ -1,0 +1,40 @@
+"""The `ALMANAC_*` settings that all services share. A service's own extend them."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+ModelSet = Literal["compact", "full"]
+
+
+class Settings(BaseSettings):
+    # Compose passes an unset variable as an empty string.
+    model_config = SettingsConfigDict(env_prefix="ALMANAC_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("unwritten-almanac"))
+    models: ModelSet = "compact"
+    embed_model: str | None = None
+    brain_model: str | None = None
+    asr_model: str | None = None
+    brain_adapter: str | None = None
+    embed_url: str | None = None
+    brain_url: str | None = None
+    asr_url: str | None = None
+    qdrant_url: str | None = None
+    redis_url: str | None = None
+    api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = ()
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @field_validator("api_keys", mode="before")
+    @classmethod
+    def _comma_separated(cls, keys: object) -> object:
+        if isinstance(keys, str):
+            return [key.strip() for key in keys.split(",") if key.strip()]
+        return keys

@@ -1,0 +1,59 @@
+"""The answer to "has this been built?", and the seal that scores the idea."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from almanac_contracts.base import Value
+from almanac_contracts.pages import PageRef, Spot
+
+Verdict = Literal["echo", "unwritten", "unclear"]
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class Match(PageRef):
+    overlap: Probability = Field(description="The probability that this page does the idea.")
+    evidence: str = Field(description="The page's own passage that comes closest to the idea.")
+
+
+class Score(Value):
+    score: float = Field(ge=0, le=10)
+    reasons: tuple[str, ...]
+    to_raise: tuple[str, ...] = ()
+
+
+class Seal(Value):
+    originality: Score
+    delight: Score
+    ai_necessity: Score
+    feasibility: Score
+    prize_fit: Score
+
+
+class Fate(Value):
+    name: str = Field(description="A Latin binomial, the same each time for one idea.")
+    prophecy: str
+
+
+class Check(Value):
+    idea: str
+    field: str
+    verdict: Verdict
+    overlap: Probability = Field(description="The probability that the idea is already written.")
+    searched: int = Field(description="How many pages were searched.")
+    question: str | None = Field(None, description="The question back, when `unclear`.")
+    echoes: tuple[Match, ...] = ()
+    near: tuple[Match, ...] = ()
+    notice: str | None = Field(None, description="What the reader must know about the field.")
+    spot: Spot | None = None
+    seal: Seal | None = None
+    total: float | None = Field(None, description="The seal's weighted mean, from 0 to 10.")
+    fate: Fate | None = None
+
+
+class Twin(Value):
+    a: PageRef
+    b: PageRef
+    overlap: Probability
+    passage_a: str
+    passage_b: str

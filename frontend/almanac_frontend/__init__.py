@@ -1,0 +1,1 @@
+"""The grimoire page: plain ES modules under `static/`, served as they are."""

@@ -1,0 +1,1 @@
+"""Speech to text: audio decoding, runtimes and the service."""

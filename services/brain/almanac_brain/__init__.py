@@ -1,0 +1,1 @@
+"""The language model: its runtimes, its tool-call parser and its service."""

@@ -1,0 +1,1 @@
+"""Text embeddings: runtimes and the service."""

@@ -1,0 +1,29 @@
+"""The entry point: gathers the commands and turns coded errors into messages."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from almanac_contracts.errors import AlmanacError
+from almanac_gateway.cli import commands
+
+
+def build_cli() -> typer.Typer:
+    cli = typer.Typer(
+        help="The Unwritten Almanac: has your hackathon idea already been built?",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        cli.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    return cli
+
+
+def main() -> None:
+    try:
+        build_cli()(prog_name="almanac")
+    except AlmanacError as error:
+        sys.exit(f"almanac: {error}")

@@ -1,0 +1,1 @@
+"""Fields: reading projects in, storing them, and judging ideas against them."""
