@@ -1,10 +1,32 @@
 """An event pack: one event's tracks, goals, rules and rubric weights."""
 
-from typing import Literal
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from almanac_contracts.base import Value
+
+Criterion = Literal["originality", "delight", "ai_necessity", "feasibility"]
+_Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]{1,64}$")]
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+def fold(spelling: str) -> str:
+    """What is left of a tag or a name when case, spaces and punctuation are set aside."""
+    return re.sub(r"[\W_]+", "", spelling.casefold())
+
+
+def phrases_in(text: str, phrases: Iterable[str]) -> list[str]:
+    """Those of a pack's phrases that the text holds as whole words, however they are joined."""
+    words = f" {_spaced(text)} "
+    return [phrase for phrase in phrases if f" {_spaced(phrase)} " in words]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 class _Table(Value):
@@ -12,47 +34,118 @@ class _Table(Value):
     model_config = ConfigDict(extra="forbid")
 
 
-class Track(_Table):
-    id: str
-    name: str
-    description: str
-    tag: str | None = None
-    variants: tuple[str, ...] = ()
+class Prize(_Table):
+    """What tracks and goals have in common: a builder can aim for one, and a page can claim it."""
+
+    id: _Id
+    name: _Text
+    description: _Text
+    requires: tuple[_Text, ...] = ()
+    # The official tag, and other tags that make the same claim.
+    tag: _Text | None = None
+    variants: tuple[_Text, ...] = ()
+    # What a builder might call it in conversation.
+    aliases: tuple[_Text, ...] = ()
+    # Phrases which suggest that a pitch suits it, and phrases that speak against it.
+    cues: tuple[_Text, ...] = ()
+    conflicts: tuple[_Text, ...] = ()
+    # The scores of the seal that its judges care about.
+    judged_on: tuple[Criterion, ...] = ()
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Every tag that claims it."""
+        return (*filter(None, [self.tag]), self.name, *self.variants)
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """Every way to name it."""
+        return (self.id, *self.tags, *self.aliases)
 
 
-class Goal(_Table):
-    id: str
-    name: str
-    description: str
-    requires: tuple[str, ...] = ()
-    tag: str | None = None
-    variants: tuple[str, ...] = ()
+class Track(Prize):
+    # Pitches that belong here. The track of a page that declares none is inferred from them.
+    examples: tuple[_Text, ...] = ()
+
+
+class Goal(Prize):
+    # The work that it adds to a plan.
+    hours: float = Field(default=0, ge=0)
+    # A tighter cap than the event's.
+    max_model_billions: float | None = Field(default=None, gt=0)
+    # Whether a model that runs only behind its maker's API forfeits it.
+    local_only: bool = False
+    # A README that claims it must hold one of these phrases, or a link with one in its address.
+    evidence: tuple[_Text, ...] = ()
 
 
 class Rule(_Table):
-    id: str
-    text: str
+    id: _Id
+    text: _Text
     # Ways in which a builder might ask about it.
-    questions: tuple[str, ...] = ()
+    questions: tuple[_Text, ...] = ()
+
+
+class RequiredLink(_Table):
+    """A link that every README must have, known by its address or by the words beside it."""
+
+    name: _Text
+    addresses: tuple[_Text, ...] = ()
+    labels: tuple[_Text, ...] = ()
 
 
 class Weights(_Table):
-    originality: float = Field(1, ge=0)
-    delight: float = Field(1, ge=0)
-    ai_necessity: float = Field(1, ge=0)
-    feasibility: float = Field(1, ge=0)
-    prize_fit: float = Field(1, ge=0)
+    originality: float = Field(default=1, ge=0)
+    delight: float = Field(default=1, ge=0)
+    ai_necessity: float = Field(default=1, ge=0)
+    feasibility: float = Field(default=1, ge=0)
+    prize_fit: float = Field(default=1, ge=0)
+
+    @model_validator(mode="after")
+    def _something_counts(self) -> Self:
+        if not any(dict(self).values()):
+            raise ValueError("at least one weight must be above zero")
+        return self
 
 
 class EventPack(_Table):
     version: Literal[1] = 1
-    name: str
-    hashtag: str | None = None
-    max_model_billions: float | None = Field(None, gt=0)
+    name: _Text
+    hashtag: _Text | None = None
+    # For each model, counting all its parameters.
+    max_model_billions: float | None = Field(default=None, gt=0)
+    # The working hours that a plan assumes until the builder states their own.
+    build_hours: float = Field(default=24, gt=0)
     tracks: tuple[Track, ...] = ()
     goals: tuple[Goal, ...] = ()
     rules: tuple[Rule, ...] = ()
-    checklist: tuple[str, ...] = ()
+    links: tuple[RequiredLink, ...] = ()
+    checklist: tuple[_Text, ...] = ()
+    # Tags that are in order but claim nothing, such as the event's own.
+    other_tags: tuple[_Text, ...] = ()
     # Names that the jargon layer restores, each with the ways it gets misheard.
-    vocabulary: dict[str, tuple[str, ...]] = {}
+    vocabulary: dict[_Text, tuple[_Text, ...]] = {}
+    # Mishearings that are also ordinary words, restored only where a name is expected.
+    sound_alikes: dict[_Text, tuple[_Text, ...]] = {}
     weights: Weights = Weights()
+
+    @property
+    def prizes(self) -> tuple[Track | Goal, ...]:
+        return (*self.tracks, *self.goals)
+
+    def prize(self, spelling: str) -> Track | Goal | None:
+        """The track or goal that goes by this id, name, tag or alias."""
+        wanted = fold(spelling)
+        return next((p for p in self.prizes if wanted in map(fold, p.spellings)), None)
+
+    @model_validator(mode="after")
+    def _spellings_are_unambiguous(self) -> Self:
+        owners = Counter(folded for p in self.prizes for folded in set(map(fold, p.spellings)))
+        for prize in self.prizes:
+            for spelling in prize.spellings:
+                if owners[fold(spelling)] > 1:
+                    raise ValueError(
+                        f'"{spelling}" is an id, name, tag, variant or alias of more than one '
+                        "of the tracks and goals"
+                    )
+        return self

@@ -1,0 +1,82 @@
+"""Gives pages their track and goals: from their tags, or failing that from what they say."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from almanac_contracts.models import Embedder, Vectors
+from almanac_contracts.packs import EventPack, Goal, Track, fold, phrases_in
+from almanac_contracts.pages import Page
+
+# A page whose lead over its second track is under this share of the field's median lead gets none.
+_CLEAR_LEAD = 0.2
+
+
+def prizes_by_tag(pack: EventPack) -> dict[str, Track | Goal]:
+    """Keyed by the folded tag. A track's bare id counts; a goal's (`llama`, `demo`) would mislead."""
+    by_id: dict[str, Track | Goal] = {fold(track.id): track for track in pack.tracks}
+    return by_id | {fold(tag): prize for prize in pack.prizes for tag in prize.tags}
+
+
+def label_pages(
+    pages: Sequence[Page], vectors: Mapping[int, Vectors], pack: EventPack, embedder: Embedder
+) -> list[Page]:
+    """The pages with `track`, `track_inferred` and `goals` set.
+
+    `vectors` holds the whole-page vector of each page that is not blank, by page number.
+    """
+    by_tag = prizes_by_tag(pack)
+    declared = [_declare(page, by_tag) for page in pages]
+    likely = _likely_tracks(declared, vectors, pack.tracks, embedder)
+    labelled = []
+    for page in declared:
+        guess = None if page.track else _named_track(page, pack.tracks) or likely.get(page.page)
+        inferred = {"track": guess, "track_inferred": True}
+        labelled.append(page.model_copy(update=inferred) if guess else page)
+    return labelled
+
+
+def _declare(page: Page, by_tag: Mapping[str, Track | Goal]) -> Page:
+    claimed = [by_tag[tag] for tag in map(fold, page.tags) if tag in by_tag]
+    track = _only(prize.id for prize in claimed if isinstance(prize, Track))
+    goals = tuple(dict.fromkeys(prize.id for prize in claimed if isinstance(prize, Goal)))
+    return page.model_copy(update={"track": track, "track_inferred": False, "goals": goals})
+
+
+def _named_track(page: Page, tracks: Sequence[Track]) -> str | None:
+    """A one-word name such as "Health" turns up in prose by chance, so it needs "track" too."""
+    names = {t.name if " " in t.name else f"{t.name} track": t.id for t in tracks}
+    if not names:
+        return None
+    return _only(names[name] for name in phrases_in(f"{page.summary} {page.description}", names))
+
+
+def _only(ids: Iterable[str]) -> str | None:
+    distinct = set(ids)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _likely_tracks(
+    pages: Sequence[Page],
+    vectors: Mapping[int, Vectors],
+    tracks: Sequence[Track],
+    embedder: Embedder,
+) -> dict[int, str]:
+    """The nearest track's centre, by page number. Only differences between cosines are used."""
+    if len(tracks) < 2 or not vectors:
+        return {}
+    centres = []
+    for track in tracks:
+        told = embedder.embed([f"{track.name}. {track.description}", *track.examples], "document")
+        shown = [vectors[p.page] for p in pages if p.track == track.id and p.page in vectors]
+        centres.append(np.vstack([told, *shown]).mean(axis=0))
+    directions = np.stack(centres, axis=1) / np.linalg.norm(centres, axis=1)
+    closeness = np.array([vector @ directions for vector in vectors.values()])
+    ranked = np.sort(closeness, axis=1)
+    leads = ranked[:, -1] - ranked[:, -2]
+    clear = leads > _CLEAR_LEAD * np.median(leads)
+    return {
+        number: tracks[best].id
+        for number, best, is_clear in zip(vectors, closeness.argmax(axis=1), clear, strict=True)
+        if is_clear
+    }
