@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from threading import Event
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,12 +32,27 @@ class Embedder(Protocol):
         """One unit row a text. Waits for a model that is loading, and cuts no text short."""
 
 
+class Embeddings(NamedTuple):
+    vectors: Vectors
+    tokens: int
+
+
+class MeteredEmbedder(Embedder, Protocol):
+    """An embedder that can stand behind `/v1/embeddings`."""
+
+    def embed_metered(self, texts: Sequence[str], kind: TextKind, cancel: Event) -> Embeddings:
+        """`embed`, with the number of tokens read. Setting `cancel` stops it between batches."""
+
+
 class Transcriber(Protocol):
     def status(self) -> ModelStatus:
         """Never waits for the model and never raises."""
 
-    def transcribe(self, audio: bytes) -> str:
-        """The words in an audio file of any common format; empty for silence."""
+    def transcribe(self, audio: bytes, cancel: Event | None = None) -> str:
+        """The words in an audio file of any common format; empty for silence.
+
+        Setting `cancel` stops it between stretches of speech.
+        """
 
 
 class ToolSpec(Value):

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Lock, Thread
+from threading import Lock, RLock, Thread
 from typing import Generic, TypeVar
 
 from almanac_contracts.errors import AlmanacError, ModelUnavailableError
@@ -11,6 +11,10 @@ from almanac_contracts.models import ModelStatus
 
 logger = logging.getLogger(__name__)
 RuntimeT = TypeVar("RuntimeT")
+
+# Held while importing transformers and building a model. Its lazy imports race, and
+# `from_pretrained` changes torch's default dtype and initialisers for the whole process.
+TORCH_LOADING = RLock()
 
 
 class Loader(Generic[RuntimeT]):

@@ -1,0 +1,47 @@
+"""Embeds through sentence-transformers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from almanac_contracts.models import Vectors
+from almanac_contracts.serving.lifecycle import TORCH_LOADING
+
+# Attention's memory grows with the square of this. Models that allow more get windows.
+_LONGEST_WINDOW = 2048
+
+
+class SentenceTransformersRuntime:
+    def __init__(self, folder: Path) -> None:
+        with TORCH_LOADING:
+            import torch
+            from sentence_transformers import SentenceTransformer
+            from tokenizers import Tokenizer
+
+            # Where the CPU has bfloat16 it is 2 to 4 times as fast, and vectors agree with
+            # float32 to cosine 0.9998 (tests/measure/embed_precision.py).
+            native = torch.cpu._is_avx512_bf16_supported()
+            self._model = SentenceTransformer(
+                str(folder),
+                # Verdicts must not spend a Space's GPU quota.
+                device="cpu",
+                local_files_only=True,
+                model_kwargs={"dtype": torch.bfloat16 if native else torch.float32},
+            ).eval()
+        # The model's own tokenizer truncates, and changes its settings on every call.
+        self._counter = Tokenizer.from_str(self._model.tokenizer.backend_tokenizer.to_str())
+        self._counter.no_truncation()
+        self._counter.no_padding()
+
+    def window(self) -> int:
+        return min(self._model.max_seq_length or _LONGEST_WINDOW, _LONGEST_WINDOW)
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._counter.encode(text))
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        import torch
+
+        with torch.inference_mode():
+            output = self._model(self._model.preprocess(list(texts)))
+        vectors: Vectors = output["sentence_embedding"].float().numpy()
+        return vectors

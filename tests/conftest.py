@@ -1,0 +1,81 @@
+"""Fixtures for every part: an isolated home, real small models and a real Redis."""
+
+import os
+
+import pytest
+
+from almanac_contracts.settings import Settings
+from almanac_embed.local import LocalEmbedder
+from tests.support import models
+from tests.support.processes import RedisServer
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings(tmp_path_factory):
+    """Keeps session-scoped fixtures, too, away from the developer's own home and services."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("ALMANAC_")]:
+            patch.delenv(name)
+        patch.setenv("ALMANAC_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("ALMANAC_HOME", str(home))
+    return home
+
+
+@pytest.fixture
+def settings(home):
+    return Settings(
+        home=home, embed_model=models.MINILM, brain_model=models.SMOLLM, asr_model=models.WHISPER
+    )
+
+
+@pytest.fixture(scope="session")
+def test_cache():
+    """A folder that is kept between runs."""
+    models.CACHE.mkdir(parents=True, exist_ok=True)
+    return models.CACHE
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    embedder = LocalEmbedder(Settings(embed_model=models.MINILM))
+    embedder.load()
+    return embedder
+
+
+@pytest.fixture(scope="session")
+def compact_embedder():
+    embedder = LocalEmbedder(Settings(models="compact"))
+    embedder.load()
+    return embedder
+
+
+@pytest.fixture(scope="session")
+def minilm_gguf():
+    return models.gguf(models.MINILM, "f16")
+
+
+@pytest.fixture(scope="session")
+def smollm_gguf():
+    return models.gguf(models.SMOLLM, "q8_0")
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    """An empty database."""
+    import redis
+
+    with redis.Redis.from_url(redis_server.url) as client:
+        client.flushall()
+    return redis_server.url
