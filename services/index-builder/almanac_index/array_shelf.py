@@ -1,6 +1,9 @@
-"""A shelf held in arrays."""
+"""Exact search over arrays, which may lie in memory or in mapped files."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,36 +14,68 @@ from almanac_index.shelf import Entry, Terms
 
 def best_rows(scores: NDArray[np.float32], n: int) -> NDArray[np.intp]:
     """The rows of the `n` highest scores, best first, ties to the lower row."""
-    rows = np.arange(len(scores))
     if n < len(scores):
         rows = np.flatnonzero(scores >= np.partition(scores, -n)[-n])
+    else:
+        rows = np.arange(len(scores))
     return rows[np.argsort(-scores[rows], kind="stable")][:n]
 
 
-class ArrayShelf:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        ordered = sorted(entries, key=lambda entry: entry.page.page)
-        self._entries = {entry.page.page: entry for entry in ordered}
-        self._numbers = np.array(list(self._entries))
-        self._vectors = np.stack([entry.vectors[0] for entry in ordered])
-        postings = sorted(
-            (term, row, weight)
-            for row, entry in enumerate(ordered)
-            for term, weight in entry.terms.items()
+@dataclass(frozen=True)
+class SearchArrays:
+    # A row for each entry, in page order.
+    numbers: NDArray[np.int64]
+    vectors: Vectors
+    # The inverted index: each use of a term by a row, sorted by term.
+    terms: NDArray[np.uint32]
+    rows: NDArray[np.int32]
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> Self:
+        entries = sorted(entries, key=lambda entry: entry.page.page)
+        used = [entry.terms for entry in entries]
+        terms = np.fromiter(chain.from_iterable(used), np.uint32)
+        weights = np.fromiter(chain.from_iterable(each.values() for each in used), np.float32)
+        rows = np.repeat(np.arange(len(used), dtype=np.int32), [len(each) for each in used])
+        by_term = np.argsort(terms, kind="stable")
+        return cls(
+            numbers=np.array([entry.page.page for entry in entries], np.int64),
+            vectors=np.array([entry.vectors[0] for entry in entries], np.float32),
+            terms=terms[by_term],
+            rows=rows[by_term],
+            weights=weights[by_term],
         )
-        self._terms = np.array([posting[0] for posting in postings], dtype=np.int64)
-        self._rows = np.array([posting[1] for posting in postings], dtype=np.int32)
-        self._weights = np.array([posting[2] for posting in postings], dtype=np.float32)
 
     def nearest(self, vector: Vectors, n: int) -> list[int]:
-        return [int(number) for number in self._numbers[best_rows(self._vectors @ vector, n)]]
+        if not len(self.numbers):
+            return []
+        # A query of any other type would make NumPy convert the whole matrix.
+        scores = self.vectors @ vector.astype(np.float32, copy=False)
+        return [int(number) for number in self.numbers[best_rows(scores, n)]]
 
     def matching(self, terms: Terms, n: int) -> list[int]:
-        scores = np.zeros(len(self._numbers), dtype=np.float32)
-        for term, weight in terms.items():
-            start, end = np.searchsorted(self._terms, [term, term + 1])
-            scores[self._rows[start:end]] += weight * self._weights[start:end]
-        return [int(self._numbers[row]) for row in best_rows(scores, n) if scores[row] > 0]
+        wanted = np.fromiter(terms, np.uint32)
+        starts, ends = self.terms.searchsorted(wanted), self.terms.searchsorted(wanted, "right")
+        scores = np.zeros(len(self.numbers), np.float32)
+        for start, end, weight in zip(starts, ends, terms.values(), strict=True):
+            np.add.at(scores, self.rows[start:end], np.float32(weight) * self.weights[start:end])
+        rows = np.flatnonzero(scores > 0)
+        return [int(number) for number in self.numbers[rows[best_rows(scores[rows], n)]]]
+
+
+class ArrayShelf:
+    """A shelf in memory."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = {entry.page.page: entry for entry in entries}
+        self._arrays = SearchArrays.of(entries)
+
+    def nearest(self, vector: Vectors, n: int) -> list[int]:
+        return self._arrays.nearest(vector, n)
+
+    def matching(self, terms: Terms, n: int) -> list[int]:
+        return self._arrays.matching(terms, n)
 
     def entries(self, numbers: Sequence[int]) -> list[Entry]:
         return [self._entries[number] for number in numbers]

@@ -1,0 +1,54 @@
+"""`almanac index`: builds or refreshes a field."""
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def index(
+    field: Annotated[str, typer.Option(metavar="NAME", help="The field to build or refresh.")],
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            help="hf:ORG, a file, or a folder of READMEs. "
+            "Leave it out to rebuild the field from its stored text.",
+        ),
+    ] = None,
+    pack: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="An event pack. A refresh keeps the one it has."),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PART=COLUMN", help='Map a column, as in "title=Team name".'),
+    ] = None,
+    private: Annotated[
+        bool | None,
+        typer.Option(
+            "--private/--public",
+            help="Hide the field from callers with no API key. A refresh keeps what it has.",
+        ),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Accept a source that is empty or much smaller.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+) -> None:
+    """Build a field from an event's projects. Run it again to refresh the field."""
+    from almanac_gateway.wiring import Wiring
+    from almanac_index.packs import load_pack
+    from almanac_index.progress import terminal_progress
+
+    chosen = load_pack(pack) if pack else None
+    with terminal_progress() as progress:
+        builder = Wiring(progress=progress).builder
+        if source is None:
+            summary = builder.rebuild(field, pack=chosen, private=private)
+        else:
+            summary = builder.index(
+                source, field, columns=column or (), pack=chosen, private=private, force=force
+            )
+    typer.echo(summary.model_dump_json(indent=2) if as_json else summary.describe())

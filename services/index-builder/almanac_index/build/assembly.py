@@ -1,0 +1,120 @@
+"""The costly half of a build. It touches no store, so it can run on another machine."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from almanac_contracts.errors import EmbedderMismatchError
+from almanac_contracts.fields import FieldInfo
+from almanac_contracts.models import Embedder
+from almanac_contracts.packs import EventPack
+from almanac_contracts.pages import Page
+from almanac_index.array_shelf import ArrayShelf
+from almanac_index.atlas.chart import Chart, draw_chart
+from almanac_index.build.embedding import embed_pages
+from almanac_index.gaps.survey import Survey, survey_field
+from almanac_index.progress import Progress
+from almanac_index.stores.store import Build, Manifest
+from almanac_index.tracks import label_pages
+from almanac_index.verdict.background import Background
+from almanac_index.verdict.calibration import calibrate
+from almanac_index.verdict.judge import Judge
+from almanac_index.verdict.reading import READING_VERSION
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A field's next pages, numbered and in page order, and what is to be said of them."""
+
+    name: str
+    pages: Sequence[Page]
+    ledger: bytes
+    pack: EventPack
+    source: str
+    as_of: date
+    private: bool
+    notice: str | None
+
+
+def why_stale(manifest: Manifest, embedder: Embedder) -> str | None:
+    """Why a build's vectors cannot be used with this embedder and this release, if so."""
+    if manifest.info.embedder != (identity := embedder.identity()):
+        return f"was embedded with {manifest.info.embedder}, but the embedder is now {identity}"
+    if manifest.reading != READING_VERSION:
+        return "was indexed by a release that read pages differently"
+    return None
+
+
+def assemble(
+    draft: Draft,
+    previous: Build | None,
+    embedder: Embedder,
+    cache: Path,
+    progress: Progress,
+    batch: int = 64,
+) -> Build:
+    """`batch` texts are embedded at a time, which is also how often progress is told."""
+    identity = embedder.identity()
+    reusable = None if previous is None or why_stale(previous.manifest, embedder) else previous
+    earlier = {entry.page.page: entry for entry in reusable.entries} if reusable else {}
+    entries = embed_pages(draft.pages, earlier, embedder, progress, batch)
+    calibration = calibrate(
+        embedder, cache, lambda done, total: progress("Calibrating the verdict", done, total)
+    )
+
+    progress("Drawing the map", 0, 1)
+    vectors = {entry.page.page: entry.vectors[0] for entry in entries}
+    labelled = {page.page: page for page in label_pages(draft.pages, vectors, draft.pack, embedder)}
+    entries = [replace(entry, page=labelled[entry.page.page]) for entry in entries]
+    chart = draw_chart(entries, Chart.from_bytes(reusable.parts["chart"]) if reusable else None)
+    pages = {n: _placed(page, chart if n in vectors else None) for n, page in labelled.items()}
+    entries = [replace(entry, page=pages[entry.page.page]) for entry in entries]
+    progress("Drawing the map", 1, 1)
+
+    progress("Looking for gaps", 0, 1)
+    background = Background.measure(entries)
+    judge = Judge(ArrayShelf(entries), background, calibration, embedder)
+    surveyed = Survey.from_bytes(reusable.parts["survey"]) if reusable else None
+    survey = survey_field(entries, judge, embedder, cache, surveyed)
+    progress("Looking for gaps", 1, 1)
+
+    if embedder.identity() != identity:
+        raise EmbedderMismatchError("The embedder changed during the build. Run it again.")
+    return Build(
+        manifest=_manifest(draft, len(entries), identity),
+        pages=list(pages.values()),
+        entries=entries,
+        parts={
+            "ledger": draft.ledger,
+            "background": background.to_bytes(),
+            "calibration": calibration.to_bytes(),
+            "chart": chart.to_bytes(),
+            "survey": survey.to_bytes(),
+        },
+    )
+
+
+def _placed(page: Page, chart: Chart | None) -> Page:
+    """A blank page is on no chart."""
+    cluster, spot = chart.locate(page.page) if chart else (None, None)
+    return page.model_copy(update={"blank": chart is None, "cluster": cluster, "spot": spot})
+
+
+def _manifest(draft: Draft, searchable: int, embedder: str) -> Manifest:
+    now = datetime.now(UTC)
+    info = FieldInfo(
+        name=draft.name,
+        title=draft.pack.name,
+        pages=len(draft.pages),
+        searchable=searchable,
+        embedder=embedder,
+        build=f"{now:%Y%m%dT%H%M%S}-{secrets.token_hex(4)}",
+        built_at=now.replace(microsecond=0),
+        as_of=draft.as_of,
+        source=draft.source,
+        private=draft.private,
+        notice=draft.notice,
+    )
+    return Manifest(info=info, pack=draft.pack, reading=READING_VERSION)

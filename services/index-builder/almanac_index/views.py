@@ -1,0 +1,176 @@
+"""A build as the engine sees it: one field alone, or several searched together."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from almanac_contracts.errors import UnknownPageError
+from almanac_contracts.fields import Atlas, Dot, FieldInfo
+from almanac_contracts.gaps import Gap, GapQuery
+from almanac_contracts.models import Embedder
+from almanac_contracts.pages import Page
+from almanac_contracts.verdicts import Check, Match
+from almanac_index.atlas.chart import Chart
+from almanac_index.gaps.finder import GapFinder
+from almanac_index.gaps.survey import Survey
+from almanac_index.shelf import Entry
+from almanac_index.stores.store import StoredBuild
+from almanac_index.verdict.background import Background
+from almanac_index.verdict.calibration import Calibration
+from almanac_index.verdict.judge import Judge
+
+_GAPS_ON_THE_MAP = 20
+
+
+class StoredField:
+    """Each part of the build is read when it is first needed, so opening one costs nothing."""
+
+    def __init__(self, stored: StoredBuild, embedder: Embedder) -> None:
+        self.shelf = stored
+        self.manifest = stored.manifest
+        self.info = stored.manifest.info
+        self.pack = stored.manifest.pack
+        self._embedder = embedder
+
+    @cached_property
+    def judge(self) -> Judge:
+        background = Background.from_bytes(self.shelf.part("background"))
+        calibration = Calibration.from_bytes(self.shelf.part("calibration"))
+        return Judge(self.shelf, background, calibration, self._embedder)
+
+    def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
+        check = self.judge.check(idea, self.info.name, exclude)
+        spot = self._chart.place(check.echoes + check.near)
+        return check.model_copy(update={"notice": self.info.notice, "spot": spot})
+
+    def search(self, query: str, n: int) -> list[Match]:
+        return self.judge.search(query, n)
+
+    def page(self, number: int, field: str | None = None) -> Page:
+        page = self.shelf.page(number) if field in (None, self.info.name) else None
+        if page is None:
+            raise UnknownPageError(f"There is no page {number} in {field or self.info.name}.")
+        return page
+
+    def pages(self) -> Sequence[Page]:
+        return self._pages
+
+    def entries(self) -> list[Entry]:
+        """Every page that is not blank, with its vectors."""
+        return self.shelf.entries([page.page for page in self._pages if not page.blank])
+
+    def gaps(self, query: GapQuery) -> list[Gap]:
+        return self._finder.find(query)
+
+    def gap_finder(self, also_new_to: Sequence[Judge] = ()) -> GapFinder:
+        return GapFinder(self._survey, self._chart, self.judge, self._embedder, also_new_to)
+
+    def atlas(self) -> Atlas:
+        return self._atlas
+
+    @cached_property
+    def _pages(self) -> tuple[Page, ...]:
+        return tuple(self.shelf.pages())
+
+    @cached_property
+    def _chart(self) -> Chart:
+        return Chart.from_bytes(self.shelf.part("chart"))
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey.from_bytes(self.shelf.part("survey"))
+
+    @cached_property
+    def _finder(self) -> GapFinder:
+        return self.gap_finder()
+
+    @cached_property
+    def _atlas(self) -> Atlas:
+        return Atlas(
+            field=self.info.name,
+            clusters=self._chart.clusters,
+            dots=tuple(Dot(**dict(page)) for page in self._pages if not page.blank),
+            gaps=tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP))),
+        )
+
+
+class JoinedFields:
+    """Each field judges an idea by its own yardstick, and the surest echo decides.
+
+    The first field is the builder's own event: the pack, the map and `exclude` are about it.
+    """
+
+    def __init__(self, first: StoredField, others: Sequence[StoredField]) -> None:
+        self._first = first
+        self._others = others
+        self._all = (first, *others)
+        self.pack = first.pack
+        self.info = _joined_info([field.info for field in self._all])
+
+    def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
+        own = self._first.check(idea, exclude)
+        checks = [own, *(field.check(idea) for field in self._others)]
+        deciding = max(
+            checks,
+            key=lambda check: (check.verdict == "echo", check.verdict != "unclear", check.overlap),
+        )
+        shown = max(len(check.echoes) + len(check.near) for check in checks)
+        echoes = _best_first(match for check in checks for match in check.echoes)
+        near = _best_first(match for check in checks for match in check.near)
+        return deciding.model_copy(
+            update={
+                "field": self.info.name,
+                "searched": sum(check.searched for check in checks),
+                "echoes": tuple(echoes),
+                "near": tuple(near[: max(0, shown - len(echoes))]),
+                "notice": _joined_notice([_where_built(checks), self.info.notice]),
+                "spot": own.spot,
+            }
+        )
+
+    def search(self, query: str, n: int) -> list[Match]:
+        return _best_first(match for field in self._all for match in field.search(query, n))[:n]
+
+    def page(self, number: int, field: str | None = None) -> Page:
+        named = next((each for each in self._all if each.info.name == field), self._first)
+        return named.page(number, field)
+
+    def pages(self) -> Sequence[Page]:
+        return [page for field in self._all for page in field.pages()]
+
+    def gaps(self, query: GapQuery) -> list[Gap]:
+        return self._first.gap_finder([field.judge for field in self._others]).find(query)
+
+    def atlas(self) -> Atlas:
+        gaps = tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP)))
+        return self._first.atlas().model_copy(update={"gaps": gaps})
+
+
+def _best_first(matches: Iterable[Match]) -> list[Match]:
+    return sorted(matches, key=lambda match: -match.overlap)
+
+
+def _where_built(checks: Sequence[Check]) -> str | None:
+    new_in = [check.field for check in checks if check.verdict == "unwritten"]
+    built_in = [check.field for check in checks if check.verdict == "echo"]
+    if new_in and built_in:
+        return f"New in {' and '.join(new_in)}, but built in {' and '.join(built_in)}."
+    return None
+
+
+def _joined_notice(notices: Iterable[str | None]) -> str | None:
+    return " ".join(filter(None, notices)) or None
+
+
+def _joined_info(infos: Sequence[FieldInfo]) -> FieldInfo:
+    return FieldInfo(
+        name=",".join(info.name for info in infos),
+        title=" + ".join(dict.fromkeys(info.title for info in infos)),
+        pages=sum(info.pages for info in infos),
+        searchable=sum(info.searchable for info in infos),
+        embedder=infos[0].embedder,
+        build=",".join(info.build for info in infos),
+        built_at=max(info.built_at for info in infos),
+        as_of=min(info.as_of for info in infos),
+        private=any(info.private for info in infos),
+        notice=_joined_notice(info.notice and f"{info.name}: {info.notice}" for info in infos),
+    )
