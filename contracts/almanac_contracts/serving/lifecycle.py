@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from threading import Lock, RLock, Thread
+from time import sleep
 from typing import Generic, TypeVar
 
 from almanac_contracts.errors import AlmanacError, ModelUnavailableError
@@ -15,6 +15,9 @@ RuntimeT = TypeVar("RuntimeT")
 # Held while importing transformers and building a model. Its lazy imports race, and
 # `from_pretrained` changes torch's default dtype and initialisers for the whole process.
 TORCH_LOADING = RLock()
+
+_FIRST_PAUSE_SECONDS = 5
+_LONGEST_PAUSE_SECONDS = 600
 
 
 class Loader(Generic[RuntimeT]):
@@ -46,11 +49,17 @@ class Loader(Generic[RuntimeT]):
             return self._runtime
 
     def start(self) -> None:
-        """Loads in the background. `status` tells how it went."""
-        Thread(target=self._load_quietly, name=f"load {self._model_id}", daemon=True).start()
+        """Loads in the background, and keeps trying. `status` tells how it is going."""
+        Thread(target=self._keep_trying, name=f"load {self._model_id}", daemon=True).start()
 
-    def _load_quietly(self) -> None:
-        with suppress(AlmanacError):
-            self.get()
-        if self._runtime is None:
-            logger.error("%s", self._failure)
+    def _keep_trying(self) -> None:
+        pause = _FIRST_PAUSE_SECONDS
+        while self._runtime is None:
+            try:
+                self.get()
+            except AlmanacError as error:
+                # `status` goes on saying so; the log need not.
+                if pause == _FIRST_PAUSE_SECONDS:
+                    logger.error("%s", error)
+                sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)

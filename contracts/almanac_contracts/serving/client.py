@@ -1,0 +1,127 @@
+"""Calls another service, and raises its coded errors as if it ran in this process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import httpx
+from cachetools.func import ttl_cache
+from pydantic import BaseModel, ValidationError
+
+from almanac_contracts import errors
+from almanac_contracts.errors import AlmanacError, BusyError, ModelUnavailableError
+from almanac_contracts.models import ModelStatus
+from almanac_contracts.serving.logs import REQUEST_ID, REQUEST_ID_HEADER
+
+ReplyT = TypeVar("ReplyT", bound=BaseModel)
+
+_CONNECT_SECONDS = 2
+_STATUS_SECONDS = 3
+# Any other refusal, such as of our key or our URL, is no fault of whoever called us.
+_PASSED_ON: dict[int, type[AlmanacError]] = {
+    400: errors.BadInputError,
+    413: errors.TooLargeError,
+    422: errors.BadInputError,
+}
+
+
+class _Models(BaseModel):
+    data: tuple[ModelStatus]
+
+
+class _Reason(BaseModel):
+    code: str | int | None = None
+    message: str
+
+
+class _Refusal(BaseModel):
+    """Our own errors, and those of any server that speaks OpenAI's API."""
+
+    error: _Reason
+
+
+class ServiceClient:
+    def __init__(self, name: str, url: str, key: str | None = None, timeout: float = 120) -> None:
+        """`timeout` is the longest silence allowed, in seconds."""
+        self._http = httpx.Client(
+            # OpenAI's clients are given the URL with /v1, so people write it either way.
+            base_url=url.rstrip("/").removesuffix("/v1"),
+            headers={"Authorization": f"Bearer {key}"} if key else None,
+            timeout=httpx.Timeout(timeout, connect=_CONNECT_SECONDS),
+            # The service bounds its own queue.
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=32),
+            # Docker hands every container the host's proxy, which cannot see the compose network.
+            trust_env=False,
+        )
+        self._service = f"The {name} service at {self._http.base_url.netloc.decode() or url}"
+        self._last_model = name
+        self._recent_status = ttl_cache(ttl=1)(self._ask_status)
+
+    def status(self) -> ModelStatus:
+        """At most a second old. Never raises."""
+        return self._recent_status()
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """A successful reply, read whole. The options are those of httpx."""
+        with self.stream(method, path, **options) as response:
+            response.read()
+        return response
+
+    def ask(self, reply: type[ReplyT], method: str, path: str, **options: Any) -> ReplyT:
+        """`request`, with the reply checked against its type."""
+        try:
+            return reply.model_validate_json(self.request(method, path, **options).content)
+        except ValidationError as error:
+            raise ModelUnavailableError(
+                f"{self._service} gave a reply outside its contract. Check its URL."
+            ) from error
+
+    @contextmanager
+    def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
+        """A successful reply, unread. Leaving the block hangs up, which stops the service's work."""
+        headers = dict(options.pop("headers", {}))
+        if request_id := REQUEST_ID.get():
+            headers[REQUEST_ID_HEADER] = request_id
+        try:
+            with self._http.stream(method, path, headers=headers, **options) as response:
+                if not response.is_success:
+                    raise self._error(response)
+                yield response
+        except httpx.RequestError as error:
+            cause = str(error).rstrip(".") or type(error).__name__
+            raise ModelUnavailableError(f"{self._service} does not answer: {cause}.") from error
+
+    def _ask_status(self) -> ModelStatus:
+        try:
+            (status,) = self.ask(_Models, "GET", "/v1/models", timeout=_STATUS_SECONDS).data
+        except AlmanacError as error:
+            return ModelStatus(id=self._last_model, state="down", detail=str(error))
+        self._last_model = status.id
+        return status
+
+    def _error(self, response: httpx.Response) -> AlmanacError:
+        try:
+            reason = _Refusal.model_validate_json(response.read()).error
+        except ValidationError:
+            reason = _Reason(message=response.reason_phrase)
+        if response.status_code == BusyError.status:
+            wait = response.headers.get("Retry-After", "")
+            return BusyError(reason.message, int(wait) if wait.isdecimal() else 1)
+        if response.status_code in _PASSED_ON:
+            return _PASSED_ON[response.status_code](reason.message)
+        if reason.code == errors.QuotaExceededError.code:
+            return errors.QuotaExceededError(reason.message)
+        return ModelUnavailableError(
+            f"{self._service} answered {response.status_code}: {reason.message}"
+        )
+
+
+def lines(response: httpx.Response) -> Iterator[str]:
+    """A stream's lines. httpx's own `iter_lines` also breaks at U+2028, in mid-record."""
+    unfinished = ""
+    for text in response.iter_text():
+        *finished, unfinished = (unfinished + text).split("\n")
+        for line in finished:
+            yield line.removesuffix("\r")
+    if unfinished:
+        yield unfinished

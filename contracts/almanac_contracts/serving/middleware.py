@@ -1,0 +1,110 @@
+"""What happens around every request. Plain ASGI, so that streams pass through unbuffered."""
+
+import logging
+import re
+import time
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from almanac_contracts.errors import AlmanacError, TooLargeError
+from almanac_contracts.serving.errors import error_response
+from almanac_contracts.serving.logs import REQUEST_ID, REQUEST_ID_HEADER
+from almanac_contracts.serving.metrics import Metrics
+
+logger = logging.getLogger(__name__)
+
+_WELL_FORMED_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+_POLLED = frozenset({"/healthz", "/readyz", "/metrics", "/v1/models", "/api/status"})
+
+
+@dataclass
+class Observe:
+    """Gives a request its id, logs and counts it, and turns a bug into a coded 500."""
+
+    app: ASGIApp
+    service: str
+    metrics: Metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        offered = Headers(scope=scope).get(REQUEST_ID_HEADER, "")
+        request_id = offered if _WELL_FORMED_ID.fullmatch(offered) else uuid.uuid4().hex
+        status = 0
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                MutableHeaders(scope=message)[REQUEST_ID_HEADER] = request_id
+            await send(message)
+
+        token = REQUEST_ID.set(request_id)
+        started = time.perf_counter()
+        try:
+            with self.metrics.in_flight.track_inprogress():
+                await self.app(scope, receive, send_with_id)
+        except Exception:
+            if status:
+                raise
+            logger.exception("The request failed.")
+            error = AlmanacError(f"Something broke. The server's log has it under {request_id}.")
+            await error_response(error)(scope, receive, send_with_id)
+        finally:
+            self._record(scope, status, time.perf_counter() - started)
+            REQUEST_ID.reset(token)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # The route's pattern, never the URL, which can hold an idea or a conversation's id.
+        route = getattr(scope.get("route"), "path", "other")
+        self.metrics.requests.labels(route, status).inc()
+        self.metrics.seconds.labels(route).observe(seconds)
+        logger.log(
+            logging.DEBUG if route in _POLLED else logging.INFO,
+            "request",
+            extra={
+                "service": self.service,
+                "method": scope["method"],
+                "route": route,
+                "status": status,
+                "ms": round(1000 * seconds, 1),
+            },
+        )
+
+
+@dataclass
+class LimitBody:
+    """Refuses a large body unread if it states its length, and at the limit if it does not.
+
+    Starlette's own limit answers in plain text, outside our contract.
+    """
+
+    app: ASGIApp
+    max_body: int
+    # The limits of the paths that take files.
+    larger: Mapping[str, int]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        limit = self.larger.get(scope["path"], self.max_body)
+        refusal = f"The request is over the limit of {limit / 2**20:.0f} MB."
+        if int(Headers(scope=scope).get("content-length", 0)) > limit:
+            return await error_response(TooLargeError(refusal))(scope, receive, send)
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                # The one exception that FastAPI lets through while it reads a body.
+                raise HTTPException(TooLargeError.status, refusal)
+            return message
+
+        await self.app(scope, receive_within_limit, send)
