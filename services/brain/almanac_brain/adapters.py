@@ -1,0 +1,97 @@
+"""Finds the configured LoRA, and checks that it belongs to the configured model."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import ValidationError
+
+from almanac_brain.calls.formats import CallFormat
+from almanac_brain.catalog import BRAINS, BrainModel, is_build_of
+from almanac_contracts.base import Value
+from almanac_contracts.errors import ModelUnavailableError
+from almanac_contracts.serving.weights import Weights, fetch
+
+SETTING = "ALMANAC_BRAIN_ADAPTER"
+NO_ADAPTER = "none"
+# Our adapter's name on a model server, and in the status when it is the shipped one.
+SERVED_NAME = "mothback"
+CONFIG_FILE = "adapter_config.json"
+WEIGHTS_FILE = "adapter_model.safetensors"
+MANIFEST_FILE = "almanac.json"
+
+ValueT = TypeVar("ValueT", bound=Value)
+
+
+class PeftConfig(Value):
+    base_model_name_or_path: str
+    r: int
+    lora_alpha: float
+    use_rslora: bool = False
+
+
+class Manifest(Value):
+    """What `almanac train` taught an adapter. Adapters from elsewhere have none."""
+
+    version: Literal[1] = 1
+    call_format: CallFormat
+    tools: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Adapter:
+    name: str
+    folder: Path
+    config: PeftConfig
+    manifest: Manifest | None
+
+
+def find_adapter(spec: str | None, model: BrainModel) -> Adapter | None:
+    """The adapter that `spec` names or, without one, the adapter shipped for `model`."""
+    if spec == NO_ADAPTER:
+        return None
+    if spec is not None:
+        adapter = _read_adapter(spec, fetch(spec, SETTING))
+        _require_same_base(adapter, model)
+        return adapter
+    if model.shipped_adapter:
+        folder = Path(str(files("almanac_brain") / model.shipped_adapter))
+        return _read_adapter(SERVED_NAME, folder)
+    return None
+
+
+def _read_adapter(name: str, folder: Path) -> Adapter:
+    if not ((folder / CONFIG_FILE).is_file() and (folder / WEIGHTS_FILE).is_file()):
+        raise ModelUnavailableError(
+            f"{name} is not a PEFT adapter. {SETTING} takes a folder or repository that holds "
+            f"{CONFIG_FILE} and {WEIGHTS_FILE}, such as the one that `almanac train` writes."
+        )
+    config = _read(PeftConfig, folder / CONFIG_FILE)
+    manifest_path = folder / MANIFEST_FILE
+    manifest = _read(Manifest, manifest_path) if manifest_path.exists() else None
+    return Adapter(name, folder, config, manifest)
+
+
+def _read(shape: type[ValueT], path: Path) -> ValueT:
+    try:
+        return shape.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join([*map(str, first["loc"]), first["msg"]])
+        raise ModelUnavailableError(f"{path} can't be read ({cause}). Check {SETTING}.") from error
+
+
+def _require_same_base(adapter: Adapter, model: BrainModel) -> None:
+    base = adapter.config.base_model_name_or_path
+    if is_build_of(model.id, base):
+        return
+    # A folder may be called anything, so its name counts only when it is that of a known model.
+    # A wrong adapter is then caught by the shapes of its tensors.
+    is_known = any(is_build_of(model.id, known.id) for known in BRAINS.values())
+    if Weights.parse(model.id).path and not is_known:
+        return
+    raise ModelUnavailableError(
+        f"The adapter {adapter.name} was trained for {base}, but the brain is {model.id}. "
+        f"Set ALMANAC_BRAIN_MODEL={base}, or {SETTING}={NO_ADAPTER}."
+    )

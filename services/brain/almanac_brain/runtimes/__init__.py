@@ -1,0 +1,1 @@
+"""What runs the model. Each module imports its own heavy library."""

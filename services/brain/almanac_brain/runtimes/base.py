@@ -1,0 +1,62 @@
+"""What every runtime takes and gives. Both pickle, so generation can run in another process."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from almanac_contracts.errors import TooLargeError
+from almanac_contracts.models import BrainRequest
+
+# SmolLM2's whole context. It also bounds the memory and time that one caller can take.
+MAX_CONTEXT_TOKENS = 8_192
+TOP_K = 50
+
+
+@dataclass(frozen=True)
+class Job:
+    # Plain roles and contents, ready for any chat template.
+    messages: list[dict[str, str]]
+    template_tools: list[dict[str, JsonValue]]
+    # GBNF, or empty for free text.
+    grammar: str
+    # For its sampling settings.
+    request: BrainRequest
+
+
+@dataclass(frozen=True)
+class Step:
+    """Raw text, special tokens included, with the counts so far. Empty while there is none yet."""
+
+    text: str = ""
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cut_short: bool = False
+
+
+Steps = Generator[Step, None, None]
+
+
+class Runtime(ABC):
+    control_tokens: Sequence[str] = ()
+
+    def trouble(self) -> str | None:
+        """Why it can't generate just now. A model in this process always can."""
+        return None
+
+    @abstractmethod
+    def count_tokens(self, text: str) -> int: ...
+
+    @abstractmethod
+    def generate(self, job: Job) -> Steps:
+        """Closing the generator stops the model."""
+
+
+def token_budget(job: Job, prompt_tokens: int, context: int) -> int:
+    """How many tokens may be written after the prompt."""
+    if prompt_tokens >= context:
+        raise TooLargeError(
+            f"The prompt is {prompt_tokens:,} tokens, and the brain reads at most {context - 1:,}."
+        )
+    return min(job.request.max_tokens, context - prompt_tokens)

@@ -1,0 +1,1 @@
+"""Fits a LoRA to prompts and completions. What it learns from is the caller's business."""
