@@ -19,6 +19,10 @@ _NOT_PARAMETERS = r"(?![ -](?:tokens?|context|active|users|people|rows|downloads
 _VARIANT = (
     r"(?:[\w.-]{0,40}?(?: (?:v?\d[\d.]{0,4}|[a-z]\d|small|nano|super|ultra|coder|vl)){0,3}[ _:-])"
 )
+_HUB_ID = r"(?<![\w.-])[\w.-]{1,40}/[\w.-]{1,60}?[_-]"
+# "a 7B vision model"
+_KIND = r"(?:dense|moe|vision|language|open|local|total)"
+_NOUN = r"param(?:eter)?s?(?: model)?|models?|llm|vlm|moe"
 
 
 class NamedModel(Value):
@@ -65,6 +69,7 @@ def _mentions(text: str) -> Iterator[tuple[re.Match[str], NamedModel]]:
     known = _known_models()
     family = rf"(?:{'|'.join(known.families)})"
     owner = r"(?<![\w.-])(?:[\w.-]{1,40}/)?"
+    prefix = r"(?:[a-z0-9]{1,20}-){0,3}"
     tail = r"(?:[_-]\w{1,20}(?:\.\d)?){0,6}"
 
     def find(pattern: str) -> Iterator[re.Match[str]]:
@@ -84,13 +89,9 @@ def _mentions(text: str) -> Iterator[tuple[re.Match[str], NamedModel]]:
                     yield mention, NamedModel(name=mention[0], billions=billions)
 
     yield from listed(with_size=True)
-    yield from sized(
-        rf"{owner}(?:\w{{1,20}}-){{0,4}}{family}{_VARIANT}{_SIZE}{_NOT_PARAMETERS}{tail}"
-    )
-    yield from sized(rf"(?<![\w.-])[\w.-]{{1,40}}/[\w.-]{{1,60}}?[_-]{_SIZE}{tail}")
-    yield from sized(
-        rf"{_SIZE}[ -](?:(?:dense|moe|vision|language|open|local|total) )?(?:param(?:eter)?s?(?: model)?|models?|llm|vlm|moe|{family})\b"
-    )
+    yield from sized(rf"{owner}{prefix}{family}{_VARIANT}{_SIZE}{_NOT_PARAMETERS}{tail}")
+    yield from sized(rf"{_HUB_ID}{_SIZE}{tail}")
+    yield from sized(rf"{_SIZE}[ -](?:{_KIND} )?(?:{_NOUN}|{family})\b")
     yield from listed(with_size=False)
     for mention in find(rf"(?<![\w-])(?:{'|'.join(known.hosted)})(?![\w])"):
         yield mention, NamedModel(name=mention[0], hosted=True)

@@ -34,6 +34,15 @@ class _Table(Value):
     model_config = ConfigDict(extra="forbid")
 
 
+class RequiredLink(_Table):
+    """A link that a README must have, known by its address or by the words beside it."""
+
+    name: _Text
+    # A site, a site and a step of the path (`x.com/status`), or a file ending (`.mp4`).
+    addresses: tuple[_Text, ...] = ()
+    labels: tuple[_Text, ...] = ()
+
+
 class Prize(_Table):
     """What tracks and goals have in common: a builder can aim for one, and a page can claim it."""
 
@@ -75,8 +84,9 @@ class Goal(Prize):
     max_model_billions: float | None = Field(default=None, gt=0)
     # Whether a model that runs only behind its maker's API forfeits it.
     local_only: bool = False
-    # A README that claims it must hold one of these phrases, or a link with one in its address.
+    # A README that claims it must hold one of these phrases, and this link.
     evidence: tuple[_Text, ...] = ()
+    link: RequiredLink | None = None
 
 
 class Rule(_Table):
@@ -84,14 +94,6 @@ class Rule(_Table):
     text: _Text
     # Ways in which a builder might ask about it.
     questions: tuple[_Text, ...] = ()
-
-
-class RequiredLink(_Table):
-    """A link that every README must have, known by its address or by the words beside it."""
-
-    name: _Text
-    addresses: tuple[_Text, ...] = ()
-    labels: tuple[_Text, ...] = ()
 
 
 class Weights(_Table):

@@ -1,25 +1,31 @@
 """Gives pages their track and goals: from their tags, or failing that from what they say."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.packs import EventPack, Goal, Track, fold, phrases_in
 from almanac_contracts.pages import Page
+from almanac_contracts.vector_cache import embed_once
 
 # A page whose lead over its second track is under this share of the field's median lead gets none.
 _CLEAR_LEAD = 0.2
 
 
 def prizes_by_tag(pack: EventPack) -> dict[str, Track | Goal]:
-    """Keyed by the folded tag. A track's bare id counts; a goal's (`llama`, `demo`) would mislead."""
+    """Keyed by the folded tag. A track's bare id counts; a goal's (`demo`) would mislead."""
     by_id: dict[str, Track | Goal] = {fold(track.id): track for track in pack.tracks}
     return by_id | {fold(tag): prize for prize in pack.prizes for tag in prize.tags}
 
 
 def label_pages(
-    pages: Sequence[Page], vectors: Mapping[int, Vectors], pack: EventPack, embedder: Embedder
+    pages: Sequence[Page],
+    vectors: Mapping[int, Vectors],
+    pack: EventPack,
+    embedder: Embedder,
+    cache: Path,
 ) -> list[Page]:
     """The pages with `track`, `track_inferred` and `goals` set.
 
@@ -27,7 +33,7 @@ def label_pages(
     """
     by_tag = prizes_by_tag(pack)
     declared = [_declare(page, by_tag) for page in pages]
-    likely = _likely_tracks(declared, vectors, pack.tracks, embedder)
+    likely = _likely_tracks(declared, vectors, pack.tracks, embedder, cache)
     labelled = []
     for page in declared:
         guess = None if page.track else _named_track(page, pack.tracks) or likely.get(page.page)
@@ -61,13 +67,15 @@ def _likely_tracks(
     vectors: Mapping[int, Vectors],
     tracks: Sequence[Track],
     embedder: Embedder,
+    cache: Path,
 ) -> dict[int, str]:
     """The nearest track's centre, by page number. Only differences between cosines are used."""
     if len(tracks) < 2 or not vectors:
         return {}
     centres = []
     for track in tracks:
-        told = embedder.embed([f"{track.name}. {track.description}", *track.examples], "document")
+        texts = [f"{track.name}. {track.description}", *track.examples]
+        told = embed_once(embedder, texts, "document", cache)
         shown = [vectors[p.page] for p in pages if p.track == track.id and p.page in vectors]
         centres.append(np.vstack([told, *shown]).mean(axis=0))
     directions = np.stack(centres, axis=1) / np.linalg.norm(centres, axis=1)

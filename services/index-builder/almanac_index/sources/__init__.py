@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_index.sources.columns import parse_mapping
 from almanac_index.sources.files import gather_file
+from almanac_index.sources.folder import gather_folder
 from almanac_index.sources.harvest import Advance, Harvest, Remark
+from almanac_index.sources.hub import gather_spaces
 
 __all__ = ["Harvest", "Remark", "read_source"]
+
+_HUB = "hf:"
 
 
 def read_source(
@@ -27,15 +31,20 @@ def read_source(
     mapping = parse_mapping(columns)
     path = Path(source).expanduser()
     try:
-        found = gather_file(path, mapping)
+        if source.startswith(_HUB):
+            found = gather_spaces(source.removeprefix(_HUB), cache, advance)
+        elif source and path.is_dir():
+            found = gather_folder(path, advance)
+        else:
+            found = gather_file(path, mapping)
     except OSError as error:
-        raise BadInputError(f"{source}: {error.strerror}.") from None
-    except (BadInputError, TooLargeError) as error:
+        raise BadInputError(f"{error.filename or source}: {error.strerror or error}.") from None
+    except AlmanacError as error:
         raise type(error)(f"{source}: {error}") from None
     return Harvest(
         tuple(found.records),
         tuple(found.skipped),
         tuple(found.warnings),
-        origin=path.resolve().name,
-        as_of=datetime.now(UTC).date(),
+        origin=source if source.startswith(_HUB) else path.resolve().name,
+        as_of=found.as_of or datetime.now(UTC).date(),
     )

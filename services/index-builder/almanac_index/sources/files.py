@@ -4,9 +4,10 @@ from pathlib import Path
 
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_index.sources.columns import Columns
-from almanac_index.sources.harvest import MAX_SOURCE_BYTES
-from almanac_index.sources.json_rows import json_rows
-from almanac_index.sources.rows import Gathering, gather_rows
+from almanac_index.sources.harvest import MAX_SOURCE_BYTES, Gathering
+from almanac_index.sources.json_rows import gather_json
+from almanac_index.sources.rows import gather_rows
+from almanac_index.sources.tables import delimited_rows, workbook_rows
 
 
 def gather_file(path: Path, mapping: Columns) -> Gathering:
@@ -14,10 +15,15 @@ def gather_file(path: Path, mapping: Columns) -> Gathering:
         raise TooLargeError(f"larger than {MAX_SOURCE_BYTES >> 20} MB.")
     match path.suffix.lower():
         case ".json" | ".jsonl" | ".ndjson":
-            rows = json_rows(_text(path))
-        case _:
-            raise BadInputError("not a .csv, .tsv, .xlsx, .json or .jsonl file.")
-    return gather_rows(rows, mapping)
+            return gather_json(_text(path), mapping)
+        case ".csv" | ".tsv" | ".txt":
+            return gather_rows(delimited_rows(_text(path), mapping), mapping)
+        case ".xlsx" | ".xlsm":
+            return gather_rows(workbook_rows(path, mapping), mapping)
+    raise BadInputError(
+        "not a .csv, .tsv, .xlsx, .json or .jsonl file. Unpack it or save it as one of those, "
+        "or give a folder of READMEs."
+    )
 
 
 def _text(path: Path) -> str:

@@ -1,7 +1,7 @@
 """What reading a source gives, and the limits on what is read."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from datetime import date
 
 from almanac_contracts.pages import Record
@@ -23,6 +23,24 @@ class Remark:
     where: str
     # Worded alike for all remarks of one kind, so that a summary can count them.
     reason: str
+
+
+@dataclass
+class Gathering:
+    """A harvest while it is being read."""
+
+    records: list[Record] = field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    # Where the source itself says when it was made.
+    as_of: date | None = None
+
+    def add(self, where: str, record: Record, problems: Iterable[str]) -> None:
+        self.records.append(record)
+        self.warnings += [Remark(where, problem) for problem in problems]
+
+    def skip(self, where: str, reason: str) -> None:
+        self.skipped.append(Remark(where, reason))
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,39 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from almanac_contracts.errors import BadInputError, TooLargeError
-from almanac_index.sources.harvest import MAX_JSON_DEPTH
-from almanac_index.sources.rows import Row
+from almanac_index.sources.columns import Columns
+from almanac_index.sources.harvest import MAX_JSON_DEPTH, MAX_ROWS, Gathering
+from almanac_index.sources.rows import Row, gather_rows
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
-def json_rows(text: str) -> Iterator[Row]:
+def gather_json(text: str, mapping: Columns) -> Gathering:
     """From objects one after another, a list of them, or an object with a `projects` list."""
-    for line, value in _values(text):
-        if isinstance(value, dict) and "title" not in value:
-            value = value.get("projects", value)
+    rows: list[Row] = []
+    as_of = None
+    for line, value in islice(_values(text), MAX_ROWS + 1):
+        if isinstance(value, dict) and _holds_projects(value):
+            with suppress(ValueError):
+                as_of = datetime.fromisoformat(str(value.get("generated_at"))).date()
+            value = value["projects"]
         if isinstance(value, list):
-            yield from (_row(f"record {n}", item) for n, item in enumerate(value, 1))
+            rows += (_row(f"record {n}", item) for n, item in enumerate(value[: MAX_ROWS + 1], 1))
         else:
-            yield _row(f"line {line}", value)
+            rows.append(_row(f"line {line}", value))
+    return replace(gather_rows(rows, mapping), as_of=as_of)
+
+
+def _holds_projects(value: dict[str, Any]) -> bool:
+    projects = value.get("projects")
+    return isinstance(projects, list) and all(isinstance(item, dict) for item in projects[:1])
 
 
 def _row(where: str, value: object) -> Row:

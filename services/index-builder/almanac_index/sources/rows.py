@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 from almanac_contracts.errors import TooLargeError
 from almanac_contracts.pages import Record
+from almanac_index.sources.app_file import app_strings
+from almanac_index.sources.card import read_card
 from almanac_index.sources.columns import Columns, require_columns
-from almanac_index.sources.harvest import MAX_ROWS, Remark
+from almanac_index.sources.harvest import MAX_ROWS, Gathering, Remark
+from almanac_index.sources.readme import reduce_readme, says_little
 from almanac_index.sources.values import is_day_first, is_nothing, make_record
 
 _UNPUBLISHED = re.compile(r"draft|hidden|withdrawn|spam", re.IGNORECASE)
@@ -21,15 +24,7 @@ _DEVPOST_DATES = {"Project Created At", "Submission Created At"}
 class Row:
     where: str
     cells: Mapping[str, object]
-
-
-@dataclass
-class Gathering:
-    """Records as they are read, with remarks on what was left out."""
-
-    records: list[Record] = field(default_factory=list)
-    skipped: list[Remark] = field(default_factory=list)
-    warnings: list[Remark] = field(default_factory=list)
+    problems: tuple[str, ...] = ()
 
 
 def gather_rows(source: Iterable[Row], mapping: Columns) -> Gathering:
@@ -50,21 +45,20 @@ def gather_rows(source: Iterable[Row], mapping: Columns) -> Gathering:
     for row in rows:
         values = {part: _value(row, chosen) for part, chosen in columns.items()}
         if unpublished := _UNPUBLISHED.search(str(values.get("status"))):
-            gathering.skipped.append(Remark(row.where, unpublished[0].lower()))
+            gathering.skip(row.where, unpublished[0].lower())
             continue
-        record, problems = make_record(values, day_first)
+        record, problems = make_record(_described(values), day_first)
         if not record.title:
-            gathering.skipped.append(Remark(row.where, "no title"))
+            gathering.skip(row.where, "no title")
             continue
         record = _with_devpost_id(record)
         # With neither id nor link, two like rows may be two entries: that is for `twins` to say.
         key = record.id or ((record.url, record.title) if record.url else row.where)
         if key in places:
-            gathering.skipped.append(Remark(row.where, _merge(gathering, places[key], record)))
+            gathering.skip(row.where, _merge(gathering, places[key], record))
         else:
             places[key] = len(gathering.records)
-            gathering.records.append(record)
-            gathering.warnings += [Remark(row.where, problem) for problem in problems]
+            gathering.add(row.where, record, (*row.problems, *problems))
     return gathering
 
 
@@ -72,6 +66,17 @@ def _value(row: Row, chosen: Sequence[str]) -> object:
     if len(chosen) == 1:
         return row.cells.get(chosen[0])
     return [cell for name in chosen if not is_nothing(cell := row.cells.get(name))]
+
+
+def _described(values: Mapping[str, object]) -> Mapping[str, object]:
+    """A `projects.json` may carry each project's README and app file in place of a description."""
+    readme, app = values.get("readme"), values.get("app")
+    if not is_nothing(values.get("description")) or not (readme or app):
+        return values
+    description = reduce_readme(read_card(str(readme or "")).body).text
+    if says_little(description):
+        description += f"\n\n{app_strings(str(app or ''))}"
+    return {**values, "description": description}
 
 
 def _date_order(rows: Sequence[Row], chosen: Sequence[str]) -> bool | None:
