@@ -13,11 +13,12 @@ from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError, UnauthorizedError
 from almanac_contracts.limits import MAX_BODY_BYTES
 from almanac_contracts.models import ModelStatus
+from almanac_contracts.serving.api_page import add_api_page
 from almanac_contracts.serving.errors import add_error_handlers, documented
 from almanac_contracts.serving.keys import has_key
 from almanac_contracts.serving.logs import configure_logging
 from almanac_contracts.serving.metrics import Metrics
-from almanac_contracts.serving.middleware import LimitBody, Observe
+from almanac_contracts.serving.middleware import CheckBody, Observe
 from almanac_contracts.settings import Settings
 
 DRAIN_SECONDS = 25
@@ -38,7 +39,7 @@ def instrument(
     """Adds coded errors, a limit on bodies, request ids, a request log and metrics."""
     metrics = Metrics()
     add_error_handlers(app)
-    app.add_middleware(LimitBody, max_body=max_body, larger=larger or {})
+    app.add_middleware(CheckBody, max_body=max_body, larger=larger or {})
     app.add_middleware(Observe, service=name, metrics=metrics)
     return metrics
 
@@ -51,7 +52,7 @@ def service_app(
     start: Callable[[], None] | None = None,
     max_body: int = MAX_BODY_BYTES,
 ) -> FastAPI:
-    """An app with probes and metrics. Where keys are set, all but the probes need one.
+    """An app with probes and metrics. Where keys are set, all but probes and docs need one.
 
     `start` is called as the server starts, and must not block.
     """
@@ -73,6 +74,7 @@ def service_app(
         redoc_url=None,
     )
     metrics = instrument(app, name, max_body)
+    add_api_page(app)
 
     @app.get("/healthz", summary="200 while the process is alive")
     async def healthz() -> Health:

@@ -78,7 +78,7 @@ class ServiceClient:
 
     @contextmanager
     def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
-        """A successful reply, unread. Leaving the block hangs up, which stops the service's work."""
+        """A successful reply, unread. Leaving the block hangs up, which stops the work."""
         headers = dict(options.pop("headers", {}))
         if request_id := REQUEST_ID.get():
             headers[REQUEST_ID_HEADER] = request_id

@@ -62,8 +62,6 @@ def documented(*errors: type[AlmanacError]) -> dict[int | str, dict[str, Any]]:
 
 
 def _describe(problem: Mapping[str, Any]) -> str:
-    if problem["type"] == "json_invalid":
-        return f"The body is not valid JSON: {problem['ctx']['error']}."
     if isinstance(problem.get("input"), bytes):
         return "The body must be sent with the header Content-Type: application/json."
     source, *path = problem["loc"]

@@ -4,9 +4,11 @@ import logging
 import re
 import time
 import uuid
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pydantic_core import from_json
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -32,7 +34,8 @@ class Observe:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
         offered = Headers(scope=scope).get(REQUEST_ID_HEADER, "")
         request_id = offered if _WELL_FORMED_ID.fullmatch(offered) else uuid.uuid4().hex
         status = 0
@@ -78,8 +81,8 @@ class Observe:
 
 
 @dataclass
-class LimitBody:
-    """Refuses a large body unread if it states its length, and at the limit if it does not.
+class CheckBody:
+    """Refuses a body that is too large, unread if it states its length, and unsound JSON.
 
     Starlette's own limit answers in plain text, outside our contract.
     """
@@ -91,20 +94,37 @@ class LimitBody:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
+        headers = Headers(scope=scope)
         limit = self.larger.get(scope["path"], self.max_body)
         refusal = f"The request is over the limit of {limit / 2**20:.0f} MB."
-        if int(Headers(scope=scope).get("content-length", 0)) > limit:
-            return await error_response(TooLargeError(refusal))(scope, receive, send)
+        if int(headers.get("content-length", 0)) > limit:
+            await error_response(TooLargeError(refusal))(scope, receive, send)
+            return
+        is_json = headers.get("content-type", "").partition(";")[0].strip().lower().endswith("json")
+        document = bytearray()
         received = 0
 
-        async def receive_within_limit() -> Message:
+        # HTTPException is the one exception that FastAPI lets through while it reads a body.
+        async def receive_checked() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
             if received > limit:
-                # The one exception that FastAPI lets through while it reads a body.
                 raise HTTPException(TooLargeError.status, refusal)
+            if is_json and message["type"] == "http.request":
+                document.extend(message.get("body", b""))
+                if document and not message.get("more_body"):
+                    _check_json(document)
             return message
 
-        await self.app(scope, receive_within_limit, send)
+        await self.app(scope, receive_checked, send)
+
+
+def _check_json(document: bytearray) -> None:
+    """Python's parser takes NaN, half a surrogate pair and deep nesting, which fail later on."""
+    try:
+        from_json(document.removeprefix(BOM_UTF8), allow_inf_nan=False)
+    except ValueError as error:
+        raise HTTPException(400, f"The body is not valid JSON: {error}.") from error

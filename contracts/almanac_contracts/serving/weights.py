@@ -17,15 +17,17 @@ class Weights:
     path: Path | None = None
     repo: str = ""
     file: str = ""
+    revision: str | None = None
 
     @classmethod
     def parse(cls, spec: str) -> "Weights":
-        """Reads `repo`, `repo:file` or a path."""
+        """Reads `repo`, `repo:file` or a path. A `repo` may end in `@revision`."""
         path = Path(spec).expanduser()
         if path.exists() or path.is_absolute() or spec.startswith("."):
             return cls(path=path.absolute(), file=path.name)
-        repo, _, file = spec.partition(":")
-        return cls(repo=repo, file=file)
+        pinned_repo, _, file = spec.partition(":")
+        repo, _, revision = pinned_repo.partition("@")
+        return cls(repo=repo, file=file, revision=revision or None)
 
     @property
     def is_gguf(self) -> bool:
@@ -39,6 +41,7 @@ def fetch(spec: str, setting: str, *, revision: str | None = None) -> Path:
         if not weights.path.exists():
             raise ModelUnavailableError(f"There is no model at {weights.path}. Check {setting}.")
         return weights.path
+    revision = revision or weights.revision
     try:
         try:
             return _from_hub(weights, revision, local_files_only=True)

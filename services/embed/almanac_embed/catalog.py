@@ -62,7 +62,8 @@ def choose(settings: Settings) -> EmbedModel:
         known = Weights.parse(model.id)
         if spec in (model.id, known.repo):
             return model
-        if asked.is_gguf and asked.file == known.file:
+        # The same model at another revision, or a copy of its file.
+        if asked.file == known.file and (asked.is_gguf or asked.repo == known.repo):
             return replace(model, id=spec)
     return EmbedModel(spec, Prefixes() if asked.is_gguf else None)
 

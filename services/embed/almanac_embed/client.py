@@ -1,7 +1,6 @@
 """The embedder, in another service."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from threading import Event
 
 import numpy as np
@@ -11,6 +10,7 @@ from almanac_contracts.models import Embeddings, ModelStatus, TextKind, Vectors
 from almanac_contracts.serving.cancellation import stop_if_cancelled
 from almanac_contracts.serving.client import ServiceClient
 from almanac_embed.api import EmbeddingList, VectorSpace, to_vector
+from almanac_embed.windows import well_formed
 
 # Small enough to end well within the timeout on a busy CPU.
 _TEXTS_A_REQUEST = 64
@@ -38,7 +38,7 @@ class HttpEmbedder:
     def embed_metered(self, texts: Sequence[str], kind: TextKind, cancel: Event) -> Embeddings:
         rows: list[Vectors] = []
         tokens = 0
-        for batch in _requests(texts):
+        for batch in _requests(map(well_formed, texts)):
             stop_if_cancelled(cancel)
             reply = self._post(batch, kind)
             rows += [to_vector(item.embedding) for item in reply.data]
@@ -49,14 +49,8 @@ class HttpEmbedder:
         return Embeddings(np.stack(rows), tokens)
 
     def _post(self, texts: Sequence[str], kind: TextKind) -> EmbeddingList:
-        reply = self._service.ask(
-            EmbeddingList,
-            "POST",
-            "/v1/embeddings",
-            # httpx's own encoder fails on text that is not valid Unicode.
-            content=json.dumps({"input": texts, "input_type": kind, "encoding_format": "base64"}),
-            headers={"Content-Type": "application/json"},
-        )
+        body = {"input": texts, "input_type": kind, "encoding_format": "base64"}
+        reply = self._service.ask(EmbeddingList, "POST", "/v1/embeddings", json=body)
         if reply.identity != self.identity():
             raise EmbedderMismatchError(
                 f"The embed service has changed from {self.identity()} to {reply.identity}. "
@@ -65,7 +59,7 @@ class HttpEmbedder:
         return reply
 
 
-def _requests(texts: Sequence[str]) -> Iterator[list[str]]:
+def _requests(texts: Iterable[str]) -> Iterator[list[str]]:
     batch: list[str] = []
     for text in texts:
         too_long = sum(map(len, batch)) + len(text) > _CHARS_A_REQUEST

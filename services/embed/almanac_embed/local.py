@@ -95,8 +95,7 @@ def _embed(texts: Sequence[str], prefix: str, loaded: _Loaded, cancel: Event) ->
     parts = []
     for text in texts:
         stop_if_cancelled(cancel)
-        # JSON and command lines can carry half a surrogate pair, which no tokenizer accepts.
-        parts.append(windows.split(text.encode(errors="replace").decode(), prefix, loaded.runtime))
+        parts.append(windows.split(windows.well_formed(text), prefix, loaded.runtime))
     vectors = loaded.batcher.encode([window for part in parts for window in part], cancel)
     ends = np.cumsum([len(part) for part in parts])
     return [

@@ -1,0 +1,29 @@
+"""Nemotron, or any other .nemo checkpoint, through NeMo."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from almanac_asr.audio import Samples
+from almanac_asr.catalog import SETTING
+from almanac_contracts.errors import ModelUnavailableError
+from almanac_contracts.serving.lifecycle import TORCH_LOADING
+
+
+class NemoRuntime:
+    def __init__(self, file: Path) -> None:
+        if find_spec("nemo") is None:
+            raise ModelUnavailableError(
+                f"{file.name} needs NeMo. Install the `nemo` extra, or set {SETTING} to a "
+                "repository's name alone, which runs it through transformers."
+            )
+        with TORCH_LOADING:
+            from nemo.collections.asr.models import ASRModel
+
+            # NeMo picks the GPU where there is one.
+            self._model = ASRModel.restore_from(str(file)).eval()
+
+    def recognise(self, speech: Samples) -> str:
+        # A hypothesis, not a string: https://github.com/mudler/LocalAI/pull/10012
+        (hypothesis,) = self._model.transcribe([speech], batch_size=1, verbose=False)
+        text: str = hypothesis.text
+        return text

@@ -1,0 +1,58 @@
+"""Whisper and Nemotron through transformers."""
+
+from pathlib import Path
+from typing import Any
+
+from almanac_asr.audio import SAMPLE_RATE, Samples
+from almanac_asr.runtimes import Runtime
+from almanac_contracts.serving.lifecycle import TORCH_LOADING
+
+# Whisper can repeat a phrase without end. This is three times as fast as people talk.
+_MOST_TOKENS_A_SECOND = 12
+
+
+def open_folder(folder: Path) -> Runtime:
+    with TORCH_LOADING:
+        from transformers import AutoConfig, AutoModelForRNNT, WhisperForConditionalGeneration
+
+        if AutoConfig.from_pretrained(folder).model_type == "whisper":
+            return _Whisper(folder, WhisperForConditionalGeneration)
+        return _Transducer(folder, AutoModelForRNNT)
+
+
+class _Model:
+    def __init__(self, folder: Path, architecture: Any) -> None:
+        import torch
+        from transformers import AutoProcessor
+
+        self._processor = AutoProcessor.from_pretrained(folder)
+        self._model = architecture.from_pretrained(folder, dtype=torch.float32)
+        self._model.to("cuda" if torch.cuda.is_available() else "cpu")
+
+    def _generate(self, speech: Samples, **options: Any) -> Any:
+        inputs = self._processor(
+            speech, sampling_rate=SAMPLE_RATE, return_tensors="pt", return_attention_mask=True
+        )
+        return self._model.generate(**inputs.to(self._model.device), **options)
+
+    def _words(self, tokens: Any) -> str:
+        text: str = self._processor.decode(tokens[0], skip_special_tokens=True)
+        return text
+
+
+class _Whisper(_Model):
+    def recognise(self, speech: Samples) -> str:
+        # The Almanac reads English, and a short note with an accent is often taken for another
+        # language. The English-only checkpoints refuse to be told.
+        multilingual = getattr(self._model.generation_config, "is_multilingual", False)
+        tokens = self._generate(
+            speech,
+            language="en" if multilingual else None,
+            max_length=_MOST_TOKENS_A_SECOND * (len(speech) // SAMPLE_RATE + 1),
+        )
+        return self._words(tokens)
+
+
+class _Transducer(_Model):
+    def recognise(self, speech: Samples) -> str:
+        return self._words(self._generate(speech).sequences)
