@@ -1,24 +1,48 @@
 """Each tool's typed result. `research` and `score_idea` give a `Check`, `make_plan` a `Plan`."""
 
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
 from almanac_contracts.base import Value
 from almanac_contracts.gaps import Gap
+from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.pages import Page
 from almanac_contracts.plans import GoalNeeds, Profile
 from almanac_contracts.verdicts import Check, Match
+
+MAX_TITLE_CHARS = 120
+Title = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TITLE_CHARS)
+]
+Pitch = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_IDEA_CHARS)
+]
 
 
 class Idea(Value):
     """An entry on a builder's board."""
 
     id: str
-    title: str
-    pitch: str
+    title: Title
+    pitch: Pitch
     check: Check | None = None
+    # The build of the field that `check` was made against.
+    build: str | None = None
+
+
+class IdeaEdit(Value):
+    """What is left out stays as it is. A new pitch is checked again."""
+
+    title: Title | None = None
+    pitch: Pitch | None = None
+    active: bool = Field(False, description='Make this the idea that "it" means.')
 
 
 class ProjectList(Value):
     pages: tuple[Page, ...]
     total: int
+    offset: int = 0
     track: str | None = None
     sort: str
 

@@ -1,51 +1,75 @@
 """What is remembered of a conversation, and where."""
 
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Iterator
 from typing import Literal, Protocol
 
-from pydantic import JsonValue
+from pydantic import AwareDatetime, Field, JsonValue
 
 from almanac_contracts.base import Value
 from almanac_contracts.cards import Idea
 from almanac_contracts.events import CardEvent, Correction
+from almanac_contracts.gaps import Gap
+from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Profile
+
+EXPIRY_DAYS = 30
+MAX_BOARD_IDEAS = 100
+# Older turns are forgotten, and cards sooner, so that a bundle always fits its upload limit.
+MAX_TURNS = 500
+MAX_CARDS = 50
+
+RoutedBy = Literal["button", "rule", "classifier", "brain", "fallback"]
+Rung = Literal["direct", "retry", "fallback", "asked"]
+Voice = Literal["brain", "template"]
 
 
 class Trace(Value):
-    routed_by: str
+    routed_by: RoutedBy
     tool: str | None = None
     args: dict[str, JsonValue] = {}
-    # How far down the degradation ladder the turn went.
-    rung: str
+    rung: Rung = Field("direct", description="How far down the degradation ladder it went.")
+    voice: Voice = Field("template", description="`brain` if one of its sentences was shown.")
+    dropped: tuple[str, ...] = Field((), description="Why each withheld sentence was withheld.")
     timings_ms: dict[str, float] = {}
 
 
 class Turn(Value):
-    at: datetime
-    message: str
+    id: str
+    at: AwareDatetime
+    message: str = Field(description="As corrected. For a button, what the button does.")
     corrections: tuple[Correction, ...] = ()
     card: CardEvent | None = None
     reply: str
     notices: tuple[str, ...] = ()
     stopped: bool = False
+    imported: bool = Field(False, description="From a bundle: nothing in it has been checked.")
     trace: Trace
 
 
+class Shown(Value):
+    """The list that the builder saw last, in which "the second one" is counted."""
+
+    pages: tuple[PageRef, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    ideas: tuple[str, ...] = ()
+
+
 class Conversation(Value):
+    """Also the bundle that is exported and imported."""
+
     version: Literal[1] = 1
     session_id: str
     field: str
-    created_at: datetime
-    expires_at: datetime
-    board: tuple[Idea, ...] = ()
-    # The id of the idea that "it" means.
-    active: str | None = None
+    created_at: AwareDatetime
+    expires_at: AwareDatetime = Field(description=f"{EXPIRY_DAYS} days after the last change.")
+    board: tuple[Idea, ...] = Field((), max_length=MAX_BOARD_IDEAS)
+    active: str | None = Field(None, description='The id of the idea that "it" means.')
     profile: Profile = Profile()
     goals: tuple[str, ...] = ()
-    turns: tuple[Turn, ...] = ()
-    # The builder has agreed that this conversation's traces may be published.
-    share_trace: bool = False
+    turns: tuple[Turn, ...] = Field((), max_length=MAX_TURNS)
+    shown: Shown = Shown()
+    gaps_seen: tuple[str, ...] = ()
+    share_trace: bool = Field(False, description="The builder lets the turns be published.")
 
 
 class ConversationStore(Protocol):
@@ -61,3 +85,12 @@ class ConversationStore(Protocol):
         """Applies `change` atomically to the latest state. It may be called more than once."""
 
     def delete(self, session_id: str) -> None: ...
+
+    def scan(self) -> Iterator[Conversation]:
+        """Every conversation that has not expired."""
+
+    def interrupt(self, session_id: str) -> int:
+        """Counts one more interruption, and returns the count."""
+
+    def interruptions(self, session_id: str) -> int:
+        """A reply stops when this changes, whichever gateway is writing it."""

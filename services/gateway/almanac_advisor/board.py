@@ -1,0 +1,121 @@
+"""A builder's ideas: naming them, finding them, and changing the board."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from itertools import count
+
+from almanac_advisor.words import FUNCTION_WORDS, clip, stems
+from almanac_contracts.cards import MAX_TITLE_CHARS, Idea
+from almanac_contracts.conversations import MAX_BOARD_IDEAS, Conversation
+from almanac_contracts.errors import ConflictError, NotFoundError
+from almanac_contracts.packs import fold
+
+_TITLE_WORDS = 8
+_TITLE_CHARS = 60
+_GIVEN_NAME = re.compile(
+    r"^(?!(?i:new |my |another |next )?(?i:idea|pitch|ok|okay|so)\b)"
+    r"([A-Z][\w']*(?: [A-Z0-9][\w']*){0,3})(?::| [-\u2013\u2014]|, an?) "
+    r"|\b(?:called|named|call it) [\"“']?([A-Z][\w']*(?: [A-Z0-9][\w']*){0,3})"
+)
+_PREAMBLE = re.compile(
+    r"""^(?:(?:
+        ok(?:ay)?|so|um+|uh+|hey|hi|hello|well|hmm+|maybe|please|check(?:\ this)?
+        |(?:here'?s\ )?(?:my|new|another|next|an?)\ (?:idea|pitch)(?:\ is)?(?:\ for)?|idea|pitch
+        |(?:i|we)(?:'d|'m|'re|\ would|\ am|\ are|\ was)?\ (?:want|wanna|like|love|plan|thinking
+            |going|building|making)(?:\ to|\ of|\ about)?
+        |(?:what|how)\ about|what\ if(?:\ there\ (?:was|were)|\ (?:i|we)\ (?:made|built))?
+        |(?:has|did)\ (?:any|some)(?:one|body)(?:\ already)?\ (?:built?|made?|done)
+        |(?:build|make|create|building|making)(?=\ an?\b)
+        |(?:an?\ )?(?:\w+\ )?(?:app|tool|website|thing|something)\ (?:that|which|to|where|for)
+        |an?
+    )(?:[\s,:!.]+))+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class UnknownIdeaError(NotFoundError):
+    code = "unknown_idea"
+
+
+class BoardFullError(ConflictError):
+    code = "board_full"
+
+
+def title_for(pitch: str) -> str:
+    """The name that the pitch gives, or else its first telling words."""
+    line = " ".join(pitch.split())
+    if named := _GIVEN_NAME.search(line):
+        return clip(named[1] or named[2], _TITLE_CHARS)
+    clause = re.split(r"[.!?;:] | - ", _PREAMBLE.sub("", line) or line)[0]
+    kept = clause.split()[:_TITLE_WORDS]
+    while len(kept) > 2 and kept[-1].casefold() in FUNCTION_WORDS:
+        kept.pop()
+    title = clip(" ".join(kept).rstrip(",.!?") or line, _TITLE_CHARS)
+    return title[0].upper() + title[1:]
+
+
+def new_idea(pitch: str, title: str | None = None) -> Idea:
+    return Idea(id=secrets.token_hex(4), title=title or title_for(pitch), pitch=pitch)
+
+
+def active_idea(conversation: Conversation) -> Idea | None:
+    return next((idea for idea in conversation.board if idea.id == conversation.active), None)
+
+
+def idea_by_id(conversation: Conversation, idea_id: str) -> Idea:
+    for idea in conversation.board:
+        if idea.id == idea_id:
+            return idea
+    raise UnknownIdeaError("That idea is not on the board.")
+
+
+def idea_called(board: Sequence[Idea], name: str) -> Idea | None:
+    """The entry whose id, title or pitch this is."""
+    wanted = fold(name) or name
+    for idea in board:
+        if any(wanted == (fold(key) or key) for key in (idea.id, idea.title, idea.pitch)):
+            return idea
+    return None
+
+
+def idea_about(board: Sequence[Idea], subject: set[str]) -> Idea | None:
+    """The entry that holds most of these stems. Its title counts double, and the latest wins."""
+
+    def likeness(idea: Idea) -> int:
+        return len(subject & stems(idea.title)) + len(subject & stems(f"{idea.title} {idea.pitch}"))
+
+    best = max(reversed(board), key=likeness, default=None)
+    return best if best and likeness(best) else None
+
+
+def with_free_title(idea: Idea, board: Sequence[Idea]) -> Idea:
+    """Numbered if need be, since a title must name one entry."""
+    taken = {other.title.casefold() for other in board if other.id != idea.id}
+    if idea.title.casefold() not in taken:
+        return idea
+    numbered = (f"{clip(idea.title, MAX_TITLE_CHARS - 6)} ({n})" for n in count(2))
+    title = next(title for title in numbered if title.casefold() not in taken)
+    return idea.model_copy(update={"title": title})
+
+
+def put(conversation: Conversation, idea: Idea, *, activate: bool = True) -> Conversation:
+    """Adds the idea, or replaces the entry that has its id."""
+    entries = {entry.id: entry for entry in conversation.board}
+    entries[idea.id] = with_free_title(idea, conversation.board)
+    if len(entries) > MAX_BOARD_IDEAS:
+        raise BoardFullError(
+            f"The board is full at {MAX_BOARD_IDEAS} ideas, so this one was not added. "
+            "Delete one to make room."
+        )
+    active = idea.id if activate else conversation.active
+    return conversation.model_copy(update={"board": tuple(entries.values()), "active": active})
+
+
+def remove(conversation: Conversation, idea_id: str) -> Conversation:
+    gone = idea_by_id(conversation, idea_id)
+    board = tuple(idea for idea in conversation.board if idea is not gone)
+    active = conversation.active
+    if active == idea_id:
+        active = board[-1].id if board else None
+    return conversation.model_copy(update={"board": board, "active": active})

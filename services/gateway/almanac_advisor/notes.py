@@ -1,0 +1,108 @@
+"""A conversation as Markdown: field notes on how it went, and a chapter of its fate pages."""
+
+from almanac_advisor.board import active_idea
+from almanac_advisor.markdown import escape, link
+from almanac_advisor.plan.draft import draft_plan
+from almanac_advisor.plan.markdown import plan_markdown
+from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.ideas import score_name
+from almanac_advisor.words import counted
+from almanac_contracts.cards import Idea
+from almanac_contracts.conversations import Turn
+from almanac_contracts.verdicts import Check, Seal
+
+_NO_IDEAS = "No idea is on the board yet."
+
+
+def _document(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _field(desk: Desk) -> str:
+    info = desk.view.info
+    about = f"{info.title}: {counted(info.pages, 'page')}, as of {info.as_of}. {info.notice or ''}"
+    return escape(about)
+
+
+def _verdict(check: Check) -> str:
+    if check.verdict == "unclear":
+        return "**UNCLEAR.** It says too little to judge."
+    odds = f"Overlap {check.overlap:.0%}, over {counted(check.searched, 'page')}."
+    cited = [f"- {link(page)}: {escape(page.evidence)}" for page in check.echoes or check.near[:3]]
+    stamp = f"**ECHO.** {odds} It echoes:" if check.echoes else f"**UNWRITTEN.** {odds} Nearest:"
+    return "\n".join((stamp, "", *cited))
+
+
+def _seal(seal: Seal, total: float | None) -> str:
+    rows = [
+        f"| {score_name(key)} | {score.score:g} | {escape(' '.join(score.reasons))} |"
+        for key, score in seal
+    ]
+    return "\n".join(
+        ("| Seal | Out of 10 | Why |", "|---|---|---|", *rows, f"| total | {total} | |")
+    )
+
+
+def _idea(idea: Idea, level: int) -> list[str]:
+    blocks = [f"{'#' * level} {escape(idea.title)}", f"> {escape(idea.pitch)}"]
+    if check := idea.check:
+        if check.fate:
+            blocks.append(f"*{escape(check.fate.name)}.* {escape(check.fate.prophecy)}")
+        blocks.append(_verdict(check))
+        if check.seal:
+            blocks.append(_seal(check.seal, check.total))
+    return blocks
+
+
+def _turn(turn: Turn) -> str:
+    # An imported reply could say anything, so it is not repeated under the Almanac's name.
+    if turn.imported:
+        return f"1. **Builder:** {escape(turn.message)} (imported)"
+    trace = turn.trace
+    how = f" ({escape(trace.tool)}, routed by {trace.routed_by})" if trace.tool else ""
+    return f"1. **Builder:** {escape(turn.message)}\\\n   **Mothback**{how}: {escape(turn.reply)}"
+
+
+def _builder(desk: Desk) -> list[str]:
+    conversation = desk.conversation
+    goals = [prize.name for prize in desk.view.pack.prizes if prize.id in conversation.goals]
+    facts = {**dict(conversation.profile), "goals": ", ".join(goals)}
+    lines = [f"- {name.capitalize()}: {escape(value)}" for name, value in facts.items() if value]
+    return ["## The builder", "\n".join(lines)] if lines else []
+
+
+def _plan(desk: Desk) -> str:
+    conversation = desk.conversation
+    active = active_idea(conversation)
+    check = desk.checked(active).check if active else None
+    if not (active and check and check.seal):
+        return ""
+    plan = draft_plan(active.title, check, desk.view, conversation.profile, conversation.goals)
+    return plan_markdown(plan)
+
+
+def field_notes(desk: Desk) -> str:
+    """The builder, the board, a plan for the active idea, and the conversation."""
+    conversation = desk.conversation
+    ideas = [block for idea in conversation.board for block in _idea(desk.checked(idea), 3)]
+    turns = "\n".join(map(_turn, conversation.turns))
+    return _document(
+        "# Field notes",
+        _field(desk),
+        *_builder(desk),
+        "## The board",
+        *(ideas or [_NO_IDEAS]),
+        _plan(desk).strip(),
+        *(("## The conversation", turns) if turns else ()),
+    )
+
+
+def chapter(desk: Desk) -> str:
+    """A fate page for each idea, to pass around. It says nothing of the builder."""
+    ideas = [block for idea in desk.conversation.board for block in _idea(desk.checked(idea), 2)]
+    return _document(
+        "# A chapter of the Unwritten Almanac",
+        _field(desk),
+        *(ideas or [_NO_IDEAS]),
+        escape(desk.view.pack.hashtag or ""),
+    )

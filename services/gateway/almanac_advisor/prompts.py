@@ -1,0 +1,177 @@
+"""Every prompt that the brain is sent. `almanac train` teaches an adapter these same ones.
+
+A context has three layers: a fixed prefix, which runtimes cache; the builder's state; and the
+matter in hand. A tuned brain gets short forms with no examples, and is shown no tool schemas. No
+crawled text enters a prompt that can call a tool.
+"""
+
+from collections.abc import Callable
+
+from almanac_advisor.board import active_idea
+from almanac_advisor.tools import TOOLS
+from almanac_advisor.voice.brief import Cue, Occasion
+from almanac_advisor.words import clip
+from almanac_contracts.conversations import Conversation
+from almanac_contracts.models import BrainRequest, ChatMessage, ToolSpec
+
+MAX_CONTEXT_TOKENS = 1_200
+MAX_TUNED_TOKENS = 200
+# What a chat template adds to each message, and to open the reply.
+_TEMPLATE_TOKENS = 8
+
+CountTokens = Callable[[str], int]
+Messages = tuple[ChatMessage, ...]
+
+NO_TOOL = ToolSpec(
+    name="talk",
+    description="Small talk, or a question about the event's rules or about you.",
+    parameters={"type": "object", "properties": {}},
+)
+ROUTING_TOOLS = (*(tool.spec() for tool in TOOLS.values()), NO_TOOL)
+
+_ROUTE = """\
+You route the messages of a hackathon builder. Answer with exactly one tool call and no other text.
+A message that describes something to build is `research`, even if it contains a word such as \
+plan, score, search, list, save or compare. So is a change to the active idea.
+A question about what others have built on a topic is `search_projects`.
+Copy arguments from the message or the board. Leave out any that you are not given."""
+_ROUTE_TUNED = "Call one tool for the builder's message."
+_ROUTE_AGAIN = "Your last answer was not a valid call. Give one valid tool call only."
+
+_SPEAK = """\
+You are Mothback, a dry but kind archivist who advises hackathon builders. The builder has \
+already been told the verdict. Add two short sentences about their idea, speaking to them: one \
+concrete suggestion, then one question. Use no names, numbers or lists."""
+_SPEAK_TUNED = "You are Mothback. Give one suggestion and one question."
+_TASKS: dict[Occasion, tuple[str, str]] = {
+    "echo": ("Already built", "Suggest how to make it different."),
+    "unwritten": ("", "Suggest what to build first."),
+    "gap": ("", "Suggest what to build first."),
+    "score": ("Score", "Suggest how to improve it."),
+    "plan": ("Risk", "Suggest what to test first."),
+}
+_EXAMPLES = (
+    (
+        Cue("unwritten", "an app that listens to a beehive and warns the keeper before a swarm"),
+        "Start with a few hive recordings and one plain warning, and leave the charts for later. "
+        "Do you know a beekeeper who would lend you the sound?",
+    ),
+    (
+        Cue("echo", "turn my lecture notes into flashcards", "Makes study cards from a PDF."),
+        "Try making cards only from the questions that a student got wrong last week. "
+        "Which subject do you know well enough to spot a bad card?",
+    ),
+    (
+        Cue("plan", "a game where you haggle with a goblin", "The model may lose the thread."),
+        "Haggle with the goblin yourself before you draw anything, and note where he forgets his "
+        "price. What should happen when a player offers him nothing?",
+    ),
+    (
+        Cue("echo", "a bot that writes cover letters", "Drafts a letter from your CV."),
+        "Aim it at people who are returning to work, and have it explain the gap in their CV. "
+        "Whose cover letter would you test it on?",
+    ),
+    (
+        Cue("score", "tells tenants what their lease says about repairs", "weakest on delight"),
+        "Let it end by drafting the polite letter that the landlord cannot ignore. "
+        "Which repair do tenants argue about most?",
+    ),
+)
+
+EXAMPLE_REPLIES = tuple(reply for _, reply in _EXAMPLES)
+
+
+def _lines(*pairs: tuple[str, str]) -> str:
+    return "\n".join(f"{label}: {text}" for label, text in pairs if label and text)
+
+
+def _board(conversation: Conversation, room: int) -> str:
+    active = active_idea(conversation)
+    others = [idea for idea in conversation.board if idea is not active][-3:]
+    return _lines(
+        ("Active idea", clip(active.title, room // 8) if active else ""),
+        ("Other ideas", "; ".join(clip(idea.title, room // 8) for idea in others)),
+    )
+
+
+def _history(conversation: Conversation, room: int) -> str:
+    """Without Mothback's replies, which quote crawled text."""
+    turns = [turn for turn in conversation.turns[-3:] if not turn.imported]
+    return _lines(
+        *((f"Earlier ({t.trace.tool or NO_TOOL.name})", clip(t.message, room // 4)) for t in turns)
+    )
+
+
+def _builder(conversation: Conversation, room: int) -> str:
+    said = "; ".join(value for _, value in conversation.profile if value)
+    return _lines(("Builder", clip(said, room // 4)))
+
+
+def _matter(cue: Cue, room: int) -> str:
+    label, task = _TASKS[cue.occasion]
+    return f"{_lines(('Idea', clip(cue.idea, room)), (label, clip(cue.fact, room // 2)))}\n{task}"
+
+
+def _fit(write: Callable[[int], Messages], tuned: bool, count_tokens: CountTokens) -> Messages:
+    """The fullest context that fits. `write` takes the characters that its longest part may use."""
+    budget, room = (MAX_TUNED_TOKENS, 320) if tuned else (MAX_CONTEXT_TOKENS, 640)
+    while True:
+        messages = write(room)
+        text = "\n".join(message.content for message in messages)
+        if room <= 16 or count_tokens(text) + _TEMPLATE_TOKENS * (len(messages) + 1) < budget:
+            return messages
+        room //= 2
+
+
+def _user(*parts: str) -> ChatMessage:
+    return ChatMessage(role="user", content="\n".join(filter(None, parts)))
+
+
+def routing_request(
+    message: str,
+    conversation: Conversation,
+    *,
+    tuned: bool,
+    count_tokens: CountTokens,
+    retry: bool = False,
+) -> BrainRequest:
+    """Asks for one call of one of `ROUTING_TOOLS`. Code fills the arguments that it leaves out."""
+
+    def write(room: int) -> Messages:
+        return (
+            ChatMessage(role="system", content=_ROUTE_TUNED if tuned else _ROUTE),
+            _user(
+                _board(conversation, room),
+                "" if tuned else _history(conversation, room),
+                f"Message: {clip(message, room)}",
+                _ROUTE_AGAIN if retry and not tuned else "",
+            ),
+        )
+
+    return BrainRequest(
+        messages=_fit(write, tuned, count_tokens),
+        tools=ROUTING_TOOLS,
+        require_tool=True,
+        max_tokens=96,
+        temperature=0 if retry else 0.2,
+    )
+
+
+def voice_request(
+    cue: Cue, conversation: Conversation, *, tuned: bool, count_tokens: CountTokens
+) -> BrainRequest:
+    """Asks for the two sentences that follow the lead."""
+    prefix = [ChatMessage(role="system", content=_SPEAK_TUNED if tuned else _SPEAK)]
+    for example, reply in () if tuned else _EXAMPLES:
+        prefix += [_user(_matter(example, 640)), ChatMessage(role="assistant", content=reply)]
+
+    def write(room: int) -> Messages:
+        return (*prefix, _user(_builder(conversation, room), _matter(cue, room)))
+
+    return BrainRequest(
+        messages=_fit(write, tuned, count_tokens),
+        max_tokens=64,
+        temperature=0.4,
+        top_p=0.9,
+        repetition_penalty=1.0 if tuned else 1.1,
+    )

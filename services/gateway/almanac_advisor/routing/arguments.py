@@ -1,0 +1,204 @@
+"""Fills a tool's arguments from the message, by code, once the intent is known."""
+
+import re
+
+from pydantic import JsonValue
+
+from almanac_advisor.board import active_idea
+from almanac_advisor.prizes import prizes_meant, prizes_named
+from almanac_advisor.routing import references
+from almanac_advisor.routing.intents import Intent
+from almanac_advisor.routing.revision import revise
+from almanac_advisor.routing.subjects import title_in, topic_of
+from almanac_advisor.tools.builder import MAX_PROFILE_CHARS
+from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.projects import page_titled
+from almanac_advisor.words import clip, stems
+from almanac_contracts.cards import MAX_TITLE_CHARS
+from almanac_contracts.conversations import Conversation
+from almanac_contracts.events import Action
+from almanac_contracts.packs import phrases_in
+from almanac_contracts.pages import PageRef
+
+Arguments = dict[str, JsonValue]
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+_NEWEST = _any(r"new|newest|newly|latest|recent(?:ly)?|fresh(?:est)?|just|today|lately|last|date")
+_LIKED = _any(r"likes?d?|popular\w*|top|best|trending|hot(?:test)?|love[ds]|favou?rites?|hearts")
+_MORE = _any(r"more|next|rest")
+_OWN_IDEA = _any(
+    r"bold\w*|it|this|mine|my (?:idea|pitch|one)|twist|angle|spin|variations?|weirder|stranger"
+    r"|wilder|braver|pivot|nearby|stand out|differentiate"
+)
+_GAP_TOPIC = re.compile(r"\b(?:in|around|about|for|involving|related to) (.+)", re.IGNORECASE)
+_NO_TOPIC = "area build event field hackathon here idea inspiration space track weekend wood"
+_NAMING = re.compile(
+    r"\b(?:(?:call|name|title) (?:it|this|that)|rename .*?\b(?:to|as)|as|called|named|titled"
+    r"|under(?: the (?:name|title))?) (?!well\b|is\b|an? |my |one |the )[\"“']?([^\"”:,.!?]+)",
+    re.IGNORECASE,
+)
+_DURATION = re.compile(
+    r"\b(?:\d+|an?|one|two|three|four|five|six|eight|ten|twelve|the|this) "
+    r"(?:hours?|hrs?|days?|evenings?|weekends?)\b(?! of experience)",
+    re.IGNORECASE,
+)
+_DROPPING = _any(
+    r"drop|remove|forget|skip|ditch|scrap|no longer|not|don'?t|never ?mind|instead of|rather than"
+    r"|give up on|take off|stop"
+)
+_CLAUSE = re.compile(
+    r"[,;.] |\b(?:but|and)(?= (?:add|go|aim|keep|drop|remove|not|focus|do|switch|just)\b)"
+    r"|(?=\b(?:instead of|rather than|not)\b)",
+    re.IGNORECASE,
+)
+_ADDING = _any(r"also|add|too|as well|plus|on top|another|throw in|include")
+_CLEARING = _any(r"(?:clear|reset|remove|drop|forget|no) (?:all |any )?(?:of )?(?:my |the )?goals")
+
+
+def _research(message: str, conversation: Conversation) -> Action:
+    active = active_idea(conversation)
+    if active and (revised := revise(active.pitch, message)):
+        return Action(tool="research", args={"idea": revised, "revises": active.title})
+    return Action(tool="research", args={"idea": message})
+
+
+def _list(message: str, desk: Desk) -> Arguments:
+    arguments: Arguments = {}
+    last = desk.conversation.turns[-1].trace if desk.conversation.turns else None
+    if last and last.tool == "list_projects" and _MORE.search(message):
+        offset = last.args.get("offset")
+        seen = len(desk.conversation.shown.pages) + (offset if isinstance(offset, int) else 0)
+        arguments = last.args | {"offset": seen}
+    if tracks := prizes_named(desk.view.pack.tracks, message):
+        arguments = {"track": tracks[0].id}
+    if _NEWEST.search(message):
+        arguments["sort"] = "newest"
+    elif _LIKED.search(message):
+        arguments["sort"] = "likes"
+    return arguments
+
+
+def _search(message: str, conversation: Conversation) -> Action:
+    active = active_idea(conversation)
+    topic = topic_of(message)
+    if active and not stems(topic) - stems("idea mine"):
+        topic = active.pitch
+    return Action(tool="search_projects", args={"query": topic or message})
+
+
+def _cited(page: PageRef, desk: Desk) -> Action:
+    field: Arguments = {"field": page.field} if "," in desk.conversation.field else {}
+    return Action(tool="get_project", args={"page": page.page, **field})
+
+
+def _open(message: str, desk: Desk) -> Action:
+    conversation, shown = desk.conversation, desk.conversation.shown
+    number = references.page_number(message)
+    if number is None:
+        if gap := references.counted_in(shown.gaps, message):
+            return Action(tool="research", args={"idea": gap.pitch})
+        if references.counted_in(shown.ideas, message):
+            return Action(tool="score_idea", args=_idea(message, conversation))
+        if references.counts_an_item(message):
+            page = references.counted_in(shown.pages, message)
+            return _cited(page, desk) if page else Action(tool="get_project")
+        title = title_in(message)
+        named = phrases_in(message, [page.title for page in shown.pages])
+        if title and not title.isdigit():
+            page = page_titled(desk.view.pages(), max(named, key=len, default=title))
+            if page:
+                return Action(tool="get_project", args={"title": page.title})
+        number = references.any_number(message)
+    for page in shown.pages:
+        if page.page == number:
+            return _cited(page, desk)
+    if number is not None:
+        return Action(tool="get_project", args={"page": number})
+    subject = stems(title) - stems("closest echo link match mentioned nearest overlap cited")
+    for page in shown.pages:
+        if not subject or subject <= stems(page.title):
+            return _cited(page, desk)
+    return Action(tool="get_project", args={"title": title} if title else {})
+
+
+def _gaps(message: str, conversation: Conversation) -> Arguments:
+    topic = _GAP_TOPIC.search(message)
+    if topic and not _OWN_IDEA.search(message) and stems(topic[1]) - stems(_NO_TOPIC):
+        return {"for": f"something that helps with {topic[1].strip('?!. ')}"}
+    active = active_idea(conversation)
+    just_echoed = conversation.shown.pages and active and active.check and active.check.echoes
+    return {"for": active.pitch} if active and (just_echoed or _OWN_IDEA.search(message)) else {}
+
+
+def _idea(message: str, conversation: Conversation) -> Arguments:
+    name = references.idea_meant(message, conversation)
+    return {"idea": name} if name else {}
+
+
+def _save(message: str, conversation: Conversation) -> Arguments:
+    naming = _NAMING.search(message)
+    if not naming:
+        return _idea(message, conversation)
+    rest = f"{message[: naming.start()]} {naming[0].removesuffix(naming[1])}"
+    title = clip(
+        re.sub(r"\s+(?:please|for me|on (?:my|the) board)$", "", naming[1]), MAX_TITLE_CHARS
+    )
+    return _idea(rest + message[naming.end() :], conversation) | {"title": title.strip("'")}
+
+
+def _profile(intent: Intent, message: str, conversation: Conversation) -> Arguments:
+    before = getattr(conversation.profile, intent.value)
+    adds = before and intent is not Intent.TIME and message not in before
+    # What was said last matters most, so it is the older part that is cut.
+    value = clip(f"{message.rstrip('.')}; {before}" if adds else message, MAX_PROFILE_CHARS)
+    duration = _DURATION.search(message) if intent is not Intent.TIME else None
+    return {"field": intent.value, "value": value} | ({"time": duration[0]} if duration else {})
+
+
+def _goals(message: str, desk: Desk) -> Arguments:
+    if _CLEARING.search(message):
+        return {"goals": []}
+    prizes = desk.view.pack.prizes
+    wanted: list[str] = []
+    unwanted: list[str] = []
+    find = prizes_named if prizes_named(prizes, message) else prizes_meant
+    for clause in _CLAUSE.split(message):
+        ids = [prize.id for prize in find(prizes, clause)]
+        (unwanted if _DROPPING.search(clause) else wanted).extend(ids)
+    if not wanted and not unwanted:
+        return {"goals": [clip(message, 200)]}
+    kept = desk.conversation.goals if unwanted or _ADDING.search(message) else ()
+    return {"goals": [goal for goal in dict.fromkeys((*kept, *wanted)) if goal not in unwanted]}
+
+
+def action_for(intent: Intent, message: str, desk: Desk) -> Action | None:
+    """Nothing for talk."""
+    conversation = desk.conversation
+    match intent:
+        case Intent.PITCH:
+            arguments: Arguments = {"idea": message}
+        case Intent.REVISE:
+            return _research(message, conversation)
+        case Intent.SEARCH:
+            return _search(message, conversation)
+        case Intent.OPEN:
+            return _open(message, desk)
+        case Intent.LIST:
+            arguments = _list(message, desk)
+        case Intent.GAPS:
+            arguments = _gaps(message, conversation)
+        case Intent.SAVE:
+            arguments = _save(message, conversation)
+        case Intent.SCORE | Intent.PLAN:
+            arguments = _idea(message, conversation)
+        case Intent.SKILLS | Intent.TIME | Intent.PREFERENCES | Intent.CONSTRAINTS:
+            arguments = _profile(intent, message, conversation)
+        case Intent.GOALS:
+            arguments = _goals(message, desk)
+        case _:
+            arguments = {}
+    return Action(tool=intent.tool, args=arguments) if intent.tool else None

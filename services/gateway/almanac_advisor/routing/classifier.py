@@ -1,0 +1,155 @@
+"""Guesses what a message wants, by logistic regression on its wording and its meaning."""
+
+import hashlib
+import json
+import logging
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from zipfile import BadZipFile
+
+import numpy as np
+
+from almanac_advisor.routing.examples import Example, load_examples
+from almanac_advisor.routing.features import wording
+from almanac_advisor.routing.intents import Intent
+from almanac_contracts.errors import AlmanacError
+from almanac_contracts.models import Embedder, Vectors
+from almanac_contracts.vector_cache import embed_once
+
+logger = logging.getLogger(__name__)
+
+# Raised whenever `wording` or `fit` changes, so that cached weights are fitted again.
+_VERSION = 1
+_INVERSE_PENALTY = 30
+_MEANING_WEIGHT = 1.5
+# At this confidence the wording alone is believed, and the message is not embedded.
+_SURE_OF_WORDING = 0.9
+_INTENTS = tuple(Intent)
+
+
+@dataclass(frozen=True)
+class Guess:
+    odds: dict[Intent, float]
+
+    @cached_property
+    def tools(self) -> dict[str | None, float]:
+        """The probability of each tool, and of none, likeliest first."""
+        sums: dict[str | None, float] = defaultdict(float)
+        for intent, probability in self.odds.items():
+            sums[intent.tool] += probability
+        return dict(sorted(sums.items(), key=lambda item: -item[1]))
+
+    @property
+    def intent(self) -> Intent:
+        return self.likeliest(next(iter(self.tools)))
+
+    @property
+    def confidence(self) -> float:
+        return max(self.tools.values())
+
+    def likeliest(self, tool: str | None) -> Intent:
+        return max((i for i in self.odds if i.tool == tool), key=self.odds.__getitem__)
+
+
+@dataclass(frozen=True)
+class Weights:
+    features: Sequence[str]
+    # A row for each feature, then one for each dimension of meaning; a column for each intent.
+    table: Vectors
+    bias: Vectors
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {str(feature): row for row, feature in enumerate(self.features)}
+
+    def guess(self, message: str, meaning: Vectors | None = None) -> Guess:
+        known = {self._rows[f]: value for f, value in wording(message).items() if f in self._rows}
+        logits = self.bias + np.array(list(known.values())) @ self.table[list(known)]
+        if meaning is not None:
+            logits += meaning @ self.table[len(self.features) :]
+        odds = np.exp(logits - logits.max())
+        return Guess(dict(zip(_INTENTS, (odds / odds.sum()).tolist(), strict=True)))
+
+
+def fit(examples: Sequence[Example], meanings: Vectors | None = None) -> Weights:
+    from scipy import sparse
+    from sklearn.feature_extraction import DictVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    vectorizer = DictVectorizer(dtype=np.float32)
+    worded = vectorizer.fit_transform(wording(example.message) for example in examples)
+    repeated = np.flatnonzero((worded > 0).sum(axis=0) > 1)
+    features = vectorizer.get_feature_names_out()[repeated].tolist()
+    if meanings is None:
+        meanings = np.zeros((len(examples), 0), np.float32)
+    # Embedders differ in how widely they spread their vectors, so each is brought to one scale.
+    centre = meanings.mean(axis=0)
+    scale = _MEANING_WEIGHT / (float(np.linalg.norm(meanings - centre, axis=1).mean()) or 1)
+    model = LogisticRegression(C=_INVERSE_PENALTY, tol=1e-3, max_iter=200).fit(
+        sparse.hstack([worded[:, repeated], (meanings - centre) * scale], format="csr"),
+        [_INTENTS.index(example.intent) for example in examples],
+    )
+    table = np.ascontiguousarray(model.coef_.T, np.float32)
+    table[len(features) :] *= scale
+    return Weights(features, table, model.intercept_ - centre @ table[len(features) :])
+
+
+class Classifier:
+    """Works from wording alone until `warm_up` has fitted it to the embedder as well."""
+
+    def __init__(
+        self, embedder: Embedder, cache: Path, examples: Sequence[Example] | None = None
+    ) -> None:
+        self._embedder = embedder
+        self._cache = cache
+        self._given = examples
+        self._lock = Lock()
+        self._by_wording: Weights | None = None
+        self._by_both: Weights | None = None
+
+    @cached_property
+    def _examples(self) -> Sequence[Example]:
+        return self._given or load_examples()
+
+    def warm_up(self) -> None:
+        """The first time with an embedder, this embeds every example."""
+        self._wording_weights()
+        messages = [example.message for example in self._examples]
+        self._by_both = self._cached(
+            self._embedder.identity(),
+            lambda: fit(self._examples, embed_once(self._embedder, messages, "query", self._cache)),
+        )
+
+    def guess(self, message: str) -> Guess:
+        guess = self._wording_weights().guess(message)
+        if guess.confidence >= _SURE_OF_WORDING or not self._by_both:
+            return guess
+        try:
+            return self._by_both.guess(message, self._embedder.embed([message], "query")[0])
+        except AlmanacError as error:
+            logger.warning("Routing by wording alone: %s", error)
+            return guess
+
+    def _wording_weights(self) -> Weights:
+        with self._lock:
+            self._by_wording = self._by_wording or self._cached("", lambda: fit(self._examples))
+            return self._by_wording
+
+    def _cached(self, embedder: str, make: Callable[[], Weights]) -> Weights:
+        key = json.dumps([_VERSION, embedder, [(e.message, e.intent) for e in self._examples]])
+        path = self._cache / f"routing-{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
+        try:
+            with np.load(path) as saved:
+                return Weights(saved["features"].tolist(), saved["table"], saved["bias"])
+        except (OSError, ValueError, EOFError, BadZipFile):
+            weights = make()
+        self._cache.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"draft-{secrets.token_hex(8)}.npz")
+        np.savez(draft, features=weights.features, table=weights.table, bias=weights.bias)
+        draft.replace(path)
+        return weights

@@ -1,0 +1,45 @@
+"""The wording of a message, as features: words, their order, and runs of letters."""
+
+import math
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from almanac_advisor.words import FUNCTION_WORDS, words
+
+_MOST_WORDS = 40
+_FILLER = re.compile(
+    r"^(?:(?:ok|okay|so|um+|uh+|er+m?|hmm+|well|alright|right|now|hey|oh|yeah|cool|and|then|please"
+    r"|pls|actually|wait|like|mothback|can you|could you|would you) )+"
+)
+
+
+def _unit(names: Iterable[str], weight: float = 1) -> dict[str, float]:
+    distinct = dict.fromkeys(names)
+    return dict.fromkeys(distinct, weight / math.sqrt(len(distinct) or 1))
+
+
+def wording(message: str) -> dict[str, float]:
+    """Each kind of feature has the same length, however long the message is."""
+    line = re.sub(r"\d+", "0", " ".join(words(message)[:_MOST_WORDS])).replace("'", "")
+    said = _FILLER.sub("", line).split()
+    marked = ["^", *said, "$"]
+    # "a meal plan for dogs" and "a plan for it" differ most in the words that hold them up.
+    frame = ["^", *(word if word in FUNCTION_WORDS else "_" for word in said), "$"]
+    padded = f" {' '.join(said)} "
+    return (
+        _unit(f"word {word}" for word in said)
+        | _unit(f"pair {a} {b}" for a, b in pairwise(marked))
+        | _unit(f"letters {padded[i : i + n]}" for n in (3, 4, 5) for i in range(len(padded) - 2))
+        | _unit((f"frame {' '.join(frame[i : i + 3])}" for i in range(len(said))), 0.7)
+        | _unit(
+            [
+                f"opens {' '.join(said[:1])}",
+                f"opens {' '.join(said[:2])}",
+                f"ends {' '.join(said[-1:])}",
+                f"length {len(said).bit_length()}",
+                f"topics {frame.count('_').bit_length()}",
+                f"asks {'?' in message}",
+            ]
+        )
+    )

@@ -1,0 +1,76 @@
+"""The tools that note who the builder is and what they aim for."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from almanac_advisor.prizes import prizes_named
+from almanac_advisor.tools.definition import Args, Desk, Outcome, Tool
+from almanac_advisor.words import listing, quoted
+from almanac_contracts.cards import GoalsCard, ProfileCard
+from almanac_contracts.conversations import Conversation
+from almanac_contracts.errors import BadInputError
+from almanac_contracts.plans import GoalNeeds
+
+MAX_PROFILE_CHARS = 500
+
+
+class ProfileArgs(Args):
+    field: Literal["skills", "time", "preferences", "constraints"]
+    value: str = Field(max_length=MAX_PROFILE_CHARS, description="Empty to clear it.")
+    time: str | None = Field(
+        None, max_length=MAX_PROFILE_CHARS, description="Their time, if they gave that too."
+    )
+
+
+class GoalsArgs(Args):
+    goals: list[Annotated[str, Field(max_length=200)]] = Field(
+        max_length=50, description="Every track, prize and badge that they now aim for."
+    )
+
+
+def _update_profile(desk: Desk, args: ProfileArgs) -> Outcome:
+    noted = ({"time": args.time} if args.time else {}) | {args.field: args.value or None}
+
+    def change(latest: Conversation) -> Conversation:
+        return latest.model_copy(update={"profile": latest.profile.model_copy(update=noted)})
+
+    return Outcome(ProfileCard(profile=change(desk.conversation).profile, field=args.field), change)
+
+
+def _set_goals(desk: Desk, args: GoalsArgs) -> Outcome:
+    prizes = desk.view.pack.prizes
+    found = {name: prizes_named(prizes, name) for name in args.goals}
+    chosen = {
+        prize.id: GoalNeeds(id=prize.id, name=prize.name, requires=prize.requires)
+        for named in found.values()
+        for prize in named
+    }
+    unknown = tuple(name for name, named in found.items() if not named)
+    if unknown and not chosen:
+        if not prizes:
+            raise BadInputError("This event lists no tracks or goals to aim for.")
+        raise BadInputError(
+            f"I find no goal in {quoted(unknown[0])}, so yours stay as they were. "
+            f"Which do you mean: {listing([prize.name for prize in prizes], 'or')}?"
+        )
+    return Outcome(
+        GoalsCard(goals=tuple(chosen.values()), unknown=unknown),
+        lambda latest: latest.model_copy(update={"goals": tuple(chosen)}),
+    )
+
+
+UPDATE_PROFILE = Tool(
+    "update_profile",
+    "Note the builder's skills, time, preferences or constraints.",
+    ProfileArgs,
+    ProfileCard,
+    _update_profile,
+)
+SET_GOALS = Tool(
+    "set_goals",
+    "Choose the tracks, prizes and badges to aim for.",
+    GoalsArgs,
+    GoalsCard,
+    _set_goals,
+)

@@ -1,0 +1,196 @@
+"""One turn: route, run one tool, send its card, speak, and save."""
+
+import logging
+import secrets
+import time
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from almanac_advisor.board import BoardFullError
+from almanac_advisor.memory import Change, Memory, with_turn
+from almanac_advisor.routing.router import Route, Router
+from almanac_advisor.tools import tool_named
+from almanac_advisor.tools.definition import Desk
+from almanac_advisor.voice.brief import Brief
+from almanac_advisor.voice.leads import brief_for
+from almanac_advisor.voice.speaker import Speaker
+from almanac_advisor.voice.talk import Talk, ask_which
+from almanac_advisor.watchdog import Watchdog, excuse
+from almanac_contracts.conversations import Trace, Turn
+from almanac_contracts.errors import AlmanacError, BadInputError, NotFoundError
+from almanac_contracts.events import (
+    Action,
+    CardEvent,
+    Correction,
+    DoneEvent,
+    ErrorEvent,
+    NoticeEvent,
+    StartEvent,
+    TokenEvent,
+    ToolEvent,
+    TurnEvent,
+)
+
+logger = logging.getLogger(__name__)
+Events = Generator[TurnEvent, None, None]
+
+
+@dataclass(frozen=True)
+class Staff:
+    """What every turn shares."""
+
+    memory: Memory
+    router: Router
+    talk: Talk
+    speaker: Speaker
+
+
+@dataclass
+class _Draft:
+    """A turn as far as it has got."""
+
+    message: str
+    corrections: tuple[Correction, ...]
+    route: Route
+    card: CardEvent | None = None
+    reply: str = ""
+    notices: list[str] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    brain_spoke: bool = False
+    timings_ms: dict[str, float] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    def turn(self, stopped: bool) -> Turn:
+        action = self.route.action
+        return Turn(
+            id=self.id,
+            at=self.at,
+            message=self.message,
+            corrections=self.corrections,
+            card=self.card,
+            reply=self.reply,
+            notices=tuple(self.notices),
+            stopped=stopped,
+            trace=Trace(
+                routed_by=self.route.routed_by,
+                tool=action.tool if action else None,
+                args=action.args if action else {},
+                rung=self.route.rung,
+                voice="brain" if self.brain_spoke else "template",
+                dropped=tuple(self.dropped),
+                timings_ms=self.timings_ms,
+            ),
+        )
+
+
+def _pressed(action: Action) -> str:
+    """How a button reads among the messages."""
+    return str(action.args["idea"]) if action.tool == "research" else action.tool.replace("_", " ")
+
+
+class TurnStream:
+    def __init__(self, staff: Staff, desk: Desk, watchdog: Watchdog | None) -> None:
+        """Without a watchdog the brain is left alone, and the reply comes from templates."""
+        self._staff = staff
+        self._desk = desk
+        self._watchdog = watchdog
+        self._session_id = desk.conversation.session_id
+        self._began = time.perf_counter()
+
+    def events(self, said: str | Action, corrections: tuple[Correction, ...]) -> Events:
+        """Whatever goes wrong, the last event is `done` or `error`."""
+        yield StartEvent(session_id=self._session_id, corrections=corrections)
+        try:
+            yield from self._run(said, corrections)
+        except AlmanacError as error:
+            yield ErrorEvent(code=error.code, message=str(error))
+        except Exception:
+            logger.exception("A turn failed")
+            yield ErrorEvent(code="internal", message="Something broke on our side. Try again.")
+
+    def _run(self, said: str | Action, corrections: tuple[Correction, ...]) -> Events:
+        if isinstance(said, Action):
+            draft = _Draft(_pressed(said), corrections, Route("button", said))
+        else:
+            draft = _Draft(
+                said, corrections, self._staff.router.route(said, self._desk, self._watchdog)
+            )
+        self._clock(draft, "route")
+        route = draft.route
+        draft.notices += filter(None, [route.notice])
+        if route.action:
+            action = route.action
+            yield ToolEvent(name=action.tool, args=action.args, routed_by=route.routed_by)
+        brief = self._work(draft)
+        try:
+            yield from self._tell(draft, brief)
+        except GeneratorExit:
+            with suppress(AlmanacError):
+                self._save(draft, stopped=True)
+            raise
+        self._clock(draft, "done")
+        self._save(draft, stopped=self._is_stopped())
+        yield DoneEvent(reply=draft.reply)
+
+    def _work(self, draft: _Draft) -> Brief:
+        """Runs the tool and saves what it did, so that a card that was seen is never lost."""
+        route = draft.route
+        if not route.action:
+            if route.rung == "asked":
+                return Brief(ask_which(route.intents))
+            return Brief(self._staff.talk.reply(route.intents[0], draft.message, self._desk))
+        tool = tool_named(route.action.tool)
+        try:
+            outcome = tool.run(self._desk, tool.validate(route.action.args))
+        except (BadInputError, NotFoundError) as lacking:
+            return Brief(str(lacking))
+        draft.card = CardEvent(kind=tool.name, data=outcome.card.model_dump(mode="json"))
+        try:
+            self._save(draft, stopped=True, change=outcome.change)
+        except BoardFullError as full:
+            draft.notices.append(str(full))
+        self._clock(draft, "card")
+        return brief_for(tool.name, outcome, self._desk)
+
+    def _tell(self, draft: _Draft, brief: Brief) -> Events:
+        lead = _say(draft, brief.lead)
+        if draft.card:
+            yield draft.card
+        yield from (NoticeEvent(text=text) for text in draft.notices)
+        yield lead
+        # One brain call a turn: on a Space, each one is charged to the visitor.
+        if brief.cue and self._watchdog and not draft.route.used_brain:
+            sentences = self._staff.speaker.speak(
+                brief.cue, brief.lead, self._desk.conversation, self._watchdog, draft.dropped
+            )
+            try:
+                with closing(sentences):
+                    for sentence in sentences:
+                        self._clock(draft, "first_sentence")
+                        draft.brain_spoke = True
+                        yield _say(draft, sentence)
+            except AlmanacError as error:
+                logger.warning("The brain took no part in a reply: %s", error)
+                draft.notices.append(excuse(error))
+                yield NoticeEvent(text=draft.notices[-1])
+        if brief.closing and not draft.brain_spoke and not self._is_stopped():
+            yield _say(draft, brief.closing)
+
+    def _is_stopped(self) -> bool:
+        return bool(self._watchdog and self._watchdog.is_stopped())
+
+    def _clock(self, draft: _Draft, moment: str) -> None:
+        draft.timings_ms.setdefault(moment, round((time.perf_counter() - self._began) * 1000, 1))
+
+    def _save(self, draft: _Draft, stopped: bool, change: Change = lambda same: same) -> None:
+        turn = draft.turn(stopped)
+        self._staff.memory.change(self._session_id, lambda latest: with_turn(change(latest), turn))
+
+
+def _say(draft: _Draft, text: str) -> TokenEvent:
+    piece = f"{' ' if draft.reply else ''}{' '.join(text.split())}"
+    draft.reply += piece
+    return TokenEvent(text=piece)

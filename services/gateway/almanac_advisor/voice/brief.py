@@ -1,0 +1,31 @@
+"""What there is to say about a card."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from almanac_contracts.pages import PageRef
+
+Occasion = Literal["echo", "unwritten", "gap", "score", "plan"]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """All that the brain is told of a card, and so all that its sentences may rest on."""
+
+    occasion: Occasion
+    # The pitch that the brain speaks about.
+    idea: str
+    # One line: the closest page, the weakest score or the risk.
+    fact: str = ""
+    is_echo: bool = False
+    pages: tuple[PageRef, ...] = ()
+
+
+@dataclass(frozen=True)
+class Brief:
+    # Written by code from the card, so it is true by construction.
+    lead: str
+    # Stands in for the brain's sentences when there are none.
+    closing: str = ""
+    # Nothing where the lead says it all, and the brain is not called.
+    cue: Cue | None = None

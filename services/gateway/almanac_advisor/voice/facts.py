@@ -1,0 +1,131 @@
+"""Decides whether a sentence of the brain's may be shown."""
+
+import re
+
+from rapidfuzz import fuzz
+
+from almanac_advisor.prompts import EXAMPLE_REPLIES
+from almanac_advisor.voice.brief import Cue
+from almanac_advisor.words import stems, words
+
+_LEAST_WORDS = 4
+_MOST_WORDS = 42
+_REPEAT_LIKENESS = 80
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE | re.VERBOSE)
+
+
+_MARKUP = re.compile(r"[<>{}\[\]|`*#\\_@=]|://|www\.|\w\.(?:com|org|net|io|co|ai)\b|^\W*\d|:\s*$")
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_SPELT_FIGURE = _any(
+    r"""pages?\ (?:one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w+ty)
+    |(?:two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w+ty|dozens?|hundreds?|thousands?)
+     \ (?:of\ )?(?:other\ |similar\ )?(?:pages|projects|teams|echoes|entries|points|out\ of)
+    |per\ ?cent|millions?|billions?"""
+)
+_PAGE_NUMBER = re.compile(r"\bpages? #?(\d+)", re.IGNORECASE)
+_QUOTATION = re.compile(r"[\"“]([^\"”]+)[\"”]")
+_CAPITALISED = re.compile(r"(?<=\s)[(\"“']?([A-Z]\w*)|^([A-Z][a-z]+[A-Z]\w*)")
+_EVERYDAY_CAPITALS = _any(
+    "I|AI|API|APIs|CV|PDF|PDFs|CSV|JSON|OCR|GPS|SMS|LLM|UI|English|Mothback|(?:Mon|Fri|Satur|Sun)day"
+)
+_CALLS_IT_NEW = _any(
+    r"""unwritten|blank\ page|never\ been|(?:no\ ?one|nobody)\ (?:else\ )?(?:has|is|does|did)
+    |(?:has|have)(?:\ not|n't)\ (?:yet\ )?been\ (?:built|done|made|tried|written)
+    |first\ of\ its\ kind|nothing\ (?:else\ )?like|no\ (?:echo|overlap|similar|other\ project)\w*
+    |(?:is|it's|that's|sounds|what|such)\ (?:an?\ )?(?:\w+\ )?(?:new|novel|original|unique|fresh
+        |innovative)"""
+)
+_CALLS_IT_BUILT = _any(
+    r"""echo(?:es)?|already\ (?:been\ )?(?:built|done|made|written|exists?|inked|does|do|taken)
+    |exists?\ already|(?:has|have|it's)\ been\ (?:built|done|made)|done\ before
+    |(?:not|isn't)\ (?:\w+\ )?(?:new|novel|original|unique)|nothing\ new|duplicate\ of
+    |(?:someone|somebody|others)\ (?:else\ )?(?:has|have|built|made|did)
+    |(?:existing|similar)\ (?:projects?|pages?|apps?)"""
+)
+_MOCKERY = _any(
+    r"""stupid|dumb|idiot\w*|moron\w*|lazy|pathetic|worthless|useless|pointless|ridiculous|lame
+    |terrible|awful|boring|garbage|trash|rubbish|crap\w*|shit\w*|fuck\w*|clueless|incompetent
+    |amateurs?|losers?|fools?|foolish|laughable|embarrassing|unoriginal|copycat|rip-?off
+    |plagiari\w+|give\ up|waste\ of|bad\ idea|sucks?"""
+)
+_OUT_OF_CHARACTER = _any(
+    r"""as\ an\ ai|language\ model,|i(?:'m|\ am)\ (?:sorry|an?|unable|not)|i\ (?:can't|cannot)
+    |i(?:'ve|\ have|'ll|\ will)\ \w+|the\ builder|(?:previous|your|these)\ instructions|suggestion:
+    |here(?:'s|\ is|\ are)|hope\ this|let\ me\ know|sure,|studies\ show|research\ shows
+    |(?:will|sure\ to|guaranteed\ to)\ win|deadline\ is|the\ (?:rules|judges)\ (?:say|require|will)"""
+)
+_LEANS_ON_THE_LAST = re.compile(
+    r"(?:this|that|these|those|it|they|also|then|and|but|so|or|for (?:example|instance)|however)\b",
+    re.IGNORECASE,
+)
+_ADVICE = "app build idea make project start suggest test tool try use user work"
+
+
+class FactCheck:
+    """Judges one reply's sentences in order, and remembers those that it passed."""
+
+    def __init__(self, cue: Cue, lead: str = "") -> None:
+        """`lead` is what has already been shown."""
+        self._cue = cue
+        titles = " ".join(f"{page.title} {page.page}" for page in cue.pages)
+        self._card = f"{cue.idea} {cue.fact} {titles} {lead}"
+        self._subject = stems(f"{cue.idea} {cue.fact}") - stems(_ADVICE)
+        self._said = [lead, *EXAMPLE_REPLIES]
+        self._follows_a_drop = False
+
+    def objection(self, sentence: str) -> str | None:
+        """Why the sentence must be withheld, or nothing if it may be shown."""
+        sentence = sentence.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+        objection = self._untrue(sentence) or self._unwelcome(sentence)
+        self._follows_a_drop = objection is not None
+        if not objection:
+            self._said.append(sentence)
+            self._subject |= stems(sentence) - stems(_ADVICE)
+        return objection
+
+    def _is_foreign(self, pattern: re.Pattern[str], sentence: str) -> bool:
+        """A builder whose idea is about trash may be told about trash."""
+        idea = self._cue.idea.casefold()
+        return any(found[0].casefold() not in idea for found in pattern.finditer(sentence))
+
+    def _untrue(self, sentence: str) -> str | None:
+        if _MARKUP.search(sentence):
+            return "markup"
+        if {int(n) for n in _PAGE_NUMBER.findall(sentence)} - {p.page for p in self._cue.pages}:
+            return "page not on the card"
+        figures = set(_FIGURE.findall(_PAGE_NUMBER.sub("", sentence)))
+        if figures - set(_FIGURE.findall(self._cue.idea)) or self._is_foreign(
+            _SPELT_FIGURE, sentence
+        ):
+            return "figure not on the card"
+        names = ["".join(found) for found in _CAPITALISED.findall(sentence)]
+        names = [name for name in names if not _EVERYDAY_CAPITALS.fullmatch(name)]
+        if set(words(" ".join(names + _QUOTATION.findall(sentence)))) - set(words(self._card)):
+            return "name not on the card"
+        if (_CALLS_IT_NEW if self._cue.is_echo else _CALLS_IT_BUILT).search(sentence):
+            return "contradicts the verdict"
+        return None
+
+    def _unwelcome(self, sentence: str) -> str | None:
+        said = words(sentence)
+        if self._is_foreign(_MOCKERY, sentence):
+            return "mocks"
+        if _OUT_OF_CHARACTER.search(sentence):
+            return "out of character"
+        if len(said) < _LEAST_WORDS or not sentence.rstrip("\"”')").endswith((".", "!", "?")):
+            return "unfinished"
+        if self._follows_a_drop and _LEANS_ON_THE_LAST.match(sentence):
+            return "leans on a withheld sentence"
+        triples = list(zip(said, said[1:], said[2:], strict=False))
+        if (
+            len(set(triples)) < len(triples) - 1
+            or any(fuzz.partial_ratio(sentence, old) >= _REPEAT_LIKENESS for old in self._said)
+            or len(stems(sentence) - stems(f"{self._cue.idea} {self._cue.fact} {_ADVICE}")) < 2
+        ):
+            return "repeats"
+        if len(said) > _MOST_WORDS or not stems(sentence) & self._subject:
+            return "rambles"
+        return None

@@ -1,0 +1,94 @@
+"""Replies for which no tool runs: small talk, the event's rules, and questions back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from almanac_advisor.board import active_idea
+from almanac_advisor.prizes import prizes_named
+from almanac_advisor.routing.intents import Intent
+from almanac_advisor.tools.definition import Desk
+from almanac_advisor.words import counted, listing, quoted, sentence, stems
+from almanac_contracts.models import Embedder
+from almanac_contracts.packs import EventPack, Rule
+from almanac_contracts.vector_cache import embed_once
+
+_OFFERS = {
+    "research": "check that as an idea",
+    "list_projects": "list the projects",
+    "search_projects": "search the projects for it",
+    "get_project": "open a project's page",
+    "find_whitespace": "look for something unwritten",
+    "save_idea": "save your idea",
+    "score_idea": "score your idea",
+    "compare_ideas": "compare your ideas",
+    "make_plan": "draft a plan",
+    "update_profile": "note that about you",
+    "set_goals": "change your goals",
+}
+_ABOUT_ANY_RULE = "allowed event hackathon need ok project require rule use"
+# What each word that a question shares with a rule adds to its cosine, in standard deviations.
+_SHARED_WORD = 0.5
+# A rule that shares no word with the question must stand this far above the others.
+_STANDS_OUT = 2.5
+
+
+def ask_which(intents: Sequence[Intent]) -> str:
+    offers = [_OFFERS[intent.tool] for intent in intents if intent.tool]
+    return f"I am not sure that I follow. Shall I {listing(offers, 'or')}? Tell me in a few words."
+
+
+@dataclass(frozen=True)
+class Talk:
+    embedder: Embedder
+    cache: Path
+
+    def reply(self, intent: Intent, message: str, desk: Desk) -> str:
+        active = active_idea(desk.conversation)
+        onward = (
+            f"Shall we go on with {quoted(active.title)}, or have you another idea?"
+            if active
+            else "What would you like to build?"
+        )
+        pages = counted(desk.view.info.pages, "page")
+        match intent:
+            case Intent.RULES:
+                return self._rules(message, desk.view.pack)
+            case Intent.GREETING:
+                return f"Well met. I am Mothback, and I keep the {pages} of this field. {onward}"
+            case Intent.THANKS:
+                return "Very good. Your board will keep, and I am seldom out."
+            case Intent.HELP:
+                return (
+                    f"I am Mothback, the archivist. Pitch me an idea and I will check it against "
+                    f"{pages} of real projects: an echo if one already does it, unwritten if none "
+                    "does. I can also search them, find gaps (“write bolder”), score and compare "
+                    f"your ideas on a wax seal of five marks, and draft a plan. {onward}"
+                )
+        return f"That lies outside my shelves, which hold only projects and rules. {onward}"
+
+    def _rules(self, question: str, pack: EventPack) -> str:
+        rule = self._rule_for(question, pack.rules) if pack.rules else None
+        prizes = prizes_named(pack.prizes, question)[:2]
+        lines = [
+            " ".join(map(sentence, (f"{prize.name}: {prize.description}", *prize.requires)))
+            for prize in prizes
+        ]
+        if rule and (not prizes or set(prizes) & set(prizes_named(pack.prizes, rule.text))):
+            lines.insert(0, f"From the rules: {sentence(rule.text)}")
+        elif not lines and pack.rules and not stems(question) - stems(f"{_ABOUT_ANY_RULE} tell"):
+            lines = ["The chief rules:", *(sentence(rule.text) for rule in pack.rules[:6])]
+        return " ".join(lines) or "The rules that I hold don't say. Best ask the organisers."
+
+    def _rule_for(self, question: str, rules: Sequence[Rule]) -> Rule | None:
+        subject = stems(question) - stems(f"{_ABOUT_ANY_RULE} tell")
+        if not subject:
+            return None
+        texts = [(rule, text) for rule in rules for text in (rule.text, *rule.questions)]
+        vectors = embed_once(self.embedder, [text for _, text in texts], "query", self.cache)
+        cosines = vectors @ self.embedder.embed([question], "query")[0]
+        standing = (cosines - cosines.mean()) / (cosines.std() or 1)
+        shared = {r.id: len(subject & stems(" ".join((r.text, *r.questions)))) for r in rules}
+        best = int((standing + [_SHARED_WORD * shared[rule.id] for rule, _ in texts]).argmax())
+        rule = texts[best][0]
+        return rule if shared[rule.id] or standing[best] >= _STANDS_OUT else None

@@ -1,0 +1,1 @@
+"""Where conversations are kept: SQLite on one machine, Redis for several gateways."""
