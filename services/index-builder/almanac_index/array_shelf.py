@@ -11,14 +11,17 @@ from numpy.typing import NDArray
 from almanac_contracts.models import Vectors
 from almanac_index.shelf import Entry, Terms
 
+# Sums in float32 depend on their order, so even two copies of a page score a little apart.
+TIE = 4e-6
+
 
 def best_rows(scores: NDArray[np.float32], n: int) -> NDArray[np.intp]:
     """The rows of the `n` highest scores, best first, ties to the lower row."""
-    if n < len(scores):
-        rows = np.flatnonzero(scores >= np.partition(scores, -n)[-n])
-    else:
-        rows = np.arange(len(scores))
-    return rows[np.argsort(-scores[rows], kind="stable")][:n]
+    least = np.partition(scores, -n)[-n] - TIE if 0 < n < len(scores) else -np.inf
+    rows = np.flatnonzero(scores >= least)
+    rows = rows[np.argsort(-scores[rows])]
+    ranks = np.cumsum(np.diff(scores[rows], prepend=np.inf) < -TIE)
+    return rows[np.lexsort((rows, ranks))][:n]
 
 
 @dataclass(frozen=True)

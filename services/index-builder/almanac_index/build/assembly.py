@@ -1,8 +1,9 @@
 """The costly half of a build. It touches no store, so it can run on another machine."""
 
 import secrets
+import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from almanac_index.atlas.chart import Chart, draw_chart
 from almanac_index.build.embedding import embed_pages
 from almanac_index.gaps.survey import Survey, survey_field
 from almanac_index.progress import Progress
-from almanac_index.stores.store import Build, Manifest
+from almanac_index.stores.store import Build, Manifest, Provenance
 from almanac_index.tracks import label_pages
 from almanac_index.verdict.background import Background
 from almanac_index.verdict.calibration import calibrate
@@ -35,7 +36,9 @@ class Draft:
     source: str
     as_of: date
     private: bool
-    notice: str | None
+    notice: str | None = None
+    columns: tuple[str, ...] = ()
+    provenance: Provenance = field(default_factory=Provenance)
 
 
 def why_stale(manifest: Manifest, embedder: Embedder) -> str | None:
@@ -66,7 +69,8 @@ def assemble(
 
     progress("Drawing the map", 0, 1)
     vectors = {entry.page.page: entry.vectors[0] for entry in entries}
-    labelled = {page.page: page for page in label_pages(draft.pages, vectors, draft.pack, embedder)}
+    with_tracks = label_pages(draft.pages, vectors, draft.pack, embedder, cache)
+    labelled = {page.page: page for page in with_tracks}
     entries = [replace(entry, page=labelled[entry.page.page]) for entry in entries]
     chart = draw_chart(entries, Chart.from_bytes(reusable.parts["chart"]) if reusable else None)
     pages = {n: _placed(page, chart if n in vectors else None) for n, page in labelled.items()}
@@ -117,4 +121,12 @@ def _manifest(draft: Draft, searchable: int, embedder: str) -> Manifest:
         private=draft.private,
         notice=draft.notice,
     )
-    return Manifest(info=info, pack=draft.pack, reading=READING_VERSION)
+    llama_cpp = sys.modules.get("llama_cpp") if ".gguf" in embedder else None
+    runtime = {"llama_cpp_python_version": llama_cpp and llama_cpp.__version__}
+    return Manifest(
+        info=info,
+        pack=draft.pack,
+        reading=READING_VERSION,
+        columns=draft.columns,
+        provenance=draft.provenance.model_copy(update=runtime),
+    )

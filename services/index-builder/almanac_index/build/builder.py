@@ -55,8 +55,8 @@ class Builder:
                 cache=self.cache,
                 advance=lambda done, total: self.progress("Reading the source", done, total),
             )
-            draft = _with(_drafted(name, harvest, previous), pack, private)
-            return self._publish(draft, previous, harvest, force)
+            draft = replace(_drafted(name, harvest, previous), columns=tuple(columns))
+            return self._publish(_with(draft, pack, private), previous, harvest, force)
 
     def build(
         self,
@@ -138,13 +138,21 @@ def _drafted(name: str, harvest: Harvest, previous: Build | None) -> Draft:
     else:
         pack = load_pack(load_starter().pack) if name == DEFAULT_FIELD else load_pack()
     private = previous is not None and previous.manifest.info.private
-    return Draft(name, pages, ledger, pack, harvest.origin, harvest.as_of, private, notice=None)
+    return Draft(name, pages, ledger, pack, harvest.origin, harvest.as_of, private)
 
 
 def _redrafted(build: Build) -> Draft:
-    info, pack, ledger = build.manifest.info, build.manifest.pack, build.parts["ledger"]
+    info = build.manifest.info
     return Draft(
-        info.name, build.pages, ledger, pack, info.source, info.as_of, info.private, info.notice
+        name=info.name,
+        pages=build.pages,
+        ledger=build.parts["ledger"],
+        pack=build.manifest.pack,
+        source=info.source,
+        as_of=info.as_of,
+        private=info.private,
+        notice=info.notice,
+        columns=build.manifest.columns,
     )
 
 

@@ -24,12 +24,25 @@ Part = Literal["ledger", "background", "calibration", "chart", "survey"]
 """What a build holds beside its pages. To a store, each is plain bytes."""
 
 
+class Provenance(Value):
+    """Where a build was made, and by what."""
+
+    build_source: str = "local"
+    builder: str = "almanac index"
+    # Known only where the builder's own process ran a GGUF.
+    llama_cpp_python_version: str | None = None
+    modal_app: str | None = None
+
+
 class Manifest(Value):
     format: Literal[1] = 1
     info: FieldInfo
     pack: EventPack
     # The READING_VERSION that made the passages and their vectors.
     reading: int
+    # The `--column` pairs that its source was read with, for a scheduled refresh to use again.
+    columns: tuple[str, ...] = ()
+    provenance: Provenance = Provenance()
 
     @classmethod
     def parse(cls, data: str | bytes, name: str) -> Self:
