@@ -1,11 +1,13 @@
 """The `ALMANAC_*` settings that all services share. A service's own extend them."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from almanac_contracts.errors import BadInputError
 
 ModelSet = Literal["compact", "full"]
 
@@ -20,12 +22,27 @@ class Settings(BaseSettings):
     brain_model: str | None = None
     asr_model: str | None = None
     brain_adapter: str | None = None
+    # vLLM, llama-server or Ollama, when one of them runs the brain's weights.
+    brain_upstream_url: str | None = None
+    brain_prefix_cache: bool = True
     embed_url: str | None = None
     brain_url: str | None = None
     asr_url: str | None = None
+    index_url: str | None = None
     qdrant_url: str | None = None
     redis_url: str | None = None
     api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = ()
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            problems = (
+                f"ALMANAC_{str(problem['loc'][0]).upper()}: "
+                + problem["msg"].removeprefix("Value error, ")
+                for problem in error.errors()
+            )
+            raise BadInputError("; ".join(problems)) from None
 
     @field_validator("home")
     @classmethod

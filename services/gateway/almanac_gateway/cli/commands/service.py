@@ -1,0 +1,45 @@
+"""`almanac service`: one of the lab's services, in a process of its own."""
+
+from enum import StrEnum
+from importlib import import_module
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+app = typer.Typer()
+
+
+class Service(StrEnum):
+    BRAIN = "brain"
+    ASR = "asr"
+    EMBED = "embed"
+    INDEX_BUILDER = "index-builder"
+
+
+@app.command()
+def service(
+    name: Service,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+) -> None:
+    """Run one service alone, for a gateway or another team to call."""
+    from almanac_contracts.serving.app import run
+
+    run(create_service(name), host, port)
+
+
+def create_service(name: Service) -> "FastAPI":
+    from almanac_contracts.settings import Settings
+
+    if name is Service.INDEX_BUILDER:
+        from almanac_gateway.wiring import Wiring
+        from almanac_index.app import create_app
+        from almanac_index.service.settings import IndexSettings
+
+        settings = IndexSettings()
+        return create_app(settings, Wiring(settings).builder)
+    model_service: FastAPI = import_module(f"almanac_{name}.app").create_app(Settings())
+    return model_service

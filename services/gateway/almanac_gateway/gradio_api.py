@@ -1,0 +1,95 @@
+"""Endpoints for `gradio_client`, which Gradio also serves as MCP tools.
+
+Their docstrings are what a coding agent reads.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from threading import Event
+from typing import Any
+
+import gradio as gr
+from pydantic import ValidationError
+
+from almanac_advisor.advisor import Advisor
+from almanac_contracts.errors import AlmanacError, BadInputError
+from almanac_contracts.events import Action, TurnRequest
+from almanac_contracts.serving.keys import has_key
+from almanac_gateway.routes.turns import TURNS_AT_ONCE, in_default_field
+from almanac_gateway.settings import GatewaySettings
+
+
+def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -> None:
+    def is_keyed(request: gr.Request) -> bool:
+        return has_key(request.headers.get("authorization"), settings.api_keys)
+
+    def card(request: gr.Request, field: str, tool: str, args: dict[str, Any]) -> Any:
+        with _as_gradio_errors():
+            action = Action(tool=tool, args=args)
+            where = str(field or settings.default_field)
+            return advisor.run_tool(action, where, keyed=is_keyed(request)).model_dump(mode="json")
+
+    def agent_turn(
+        message: str, session_id: str = "", field: str = "", request: gr.Request = None
+    ) -> Iterator[dict[str, Any]]:
+        """Say something to Mothback, the advisor. Yields events; the last is `done` or `error`.
+
+        Args:
+            message: An idea, or anything else that a hackathon builder might say.
+            session_id: From the `start` event of an earlier turn, to go on from there.
+            field: The event whose projects are searched. Leave empty for the default.
+        """
+        with _as_gradio_errors():
+            asked = TurnRequest(message=message, session_id=session_id or None, field=field or None)
+            turn = in_default_field(asked, settings.default_field)
+            with closing(advisor.turn(turn, Event(), keyed=is_keyed(request))) as events:
+                for event in events:
+                    yield event.model_dump(mode="json")
+
+    # These three give JSON text, because Gradio hands an MCP client the `repr` of anything else.
+    def check(idea: str, field: str = "", request: gr.Request = None) -> str:
+        """Has this idea already been built at the event? Gives JSON: a verdict and its citations.
+
+        Args:
+            idea: What the project would do, and for whom, in a sentence or two.
+            field: The event whose projects are searched. Leave empty for the default.
+        """
+        with _as_gradio_errors():
+            where = str(field or settings.default_field)
+            return advisor.check(str(idea), where, keyed=is_keyed(request)).model_dump_json()
+
+    def search(query: str, n: int = 5, field: str = "", request: gr.Request = None) -> str:
+        """Find the event's projects on a topic. Gives JSON: the matches, best first.
+
+        Args:
+            query: A topic. One word is enough.
+            n: How many projects, up to 50.
+            field: The event whose projects are searched. Leave empty for the default.
+        """
+        return json.dumps(card(request, field, "search_projects", {"query": query, "n": n}))
+
+    def gaps(idea: str = "", n: int = 5, field: str = "", request: gr.Request = None) -> str:
+        """Suggest ideas that nobody at the event has built. Gives a JSON list.
+
+        Args:
+            idea: An idea to stay close to. Leave empty for any.
+            n: How many ideas.
+            field: The event whose projects are searched. Leave empty for the default.
+        """
+        found = card(request, field, "find_whitespace", {"for": idea or None, "n": n})
+        return json.dumps(found["gaps"])
+
+    app.api(agent_turn, concurrency_limit=TURNS_AT_ONCE)
+    for endpoint in (check, search, gaps):
+        app.api(endpoint, queue=False, concurrency_limit=None)
+
+
+@contextmanager
+def _as_gradio_errors() -> Iterator[None]:
+    """Gradio shows a caller the message of its own kind of error only."""
+    try:
+        yield
+    except (AlmanacError, ValidationError) as error:
+        code = error.code if isinstance(error, AlmanacError) else BadInputError.code
+        raise gr.Error(f"{code}: {error}", print_exception=False) from error

@@ -1,0 +1,58 @@
+"""Lets a request in, or refuses it before its body is read."""
+
+import re
+from dataclasses import dataclass
+
+from fastapi import Request
+from starlette.concurrency import run_in_threadpool
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from almanac_contracts.errors import AlmanacError, NotFoundError, UnauthorizedError
+from almanac_contracts.serving.errors import error_response
+from almanac_gateway.guards.callers import identify
+from almanac_gateway.guards.rates import Rates
+from almanac_gateway.settings import GatewaySettings
+
+GUARDED_PATHS = ("/v1/", "/api/admin/", "/metrics")
+# Gradio also has routes that serve, store and fetch files. Only those that its clients need to
+# call an endpoint stay open.
+_CLOSED_GRADIO_PATH = re.compile(
+    r"/gradio_api/(?!(api|call|cancel|heartbeat|info|mcp|openapi\.json|queue|reset|run"
+    r"|startup-events)(/|$))"
+)
+
+
+@dataclass
+class Admission:
+    app: ASGIApp
+    settings: GatewaySettings
+    rates: Rates
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            try:
+                await self._admit(Request(scope))
+            except AlmanacError as error:
+                return await error_response(error)(scope, receive, send)
+        await self.app(scope, receive, send)
+
+    async def _admit(self, request: Request) -> None:
+        path = request.scope["path"]
+        caller = request.state.caller = identify(request, self.settings)
+        if _CLOSED_GRADIO_PATH.match(path):
+            raise NotFoundError("Not Found")
+        if path.startswith(GUARDED_PATHS) and not caller.trusted:
+            raise UnauthorizedError(
+                "Send a key from ALMANAC_API_KEYS as `Authorization: Bearer KEY`."
+                if self.settings.api_keys
+                else "This route is closed to other machines until ALMANAC_API_KEYS is set."
+            )
+        if _is_counted(request.method, path):
+            await run_in_threadpool(self.rates.admit, caller)
+
+
+def _is_counted(method: str, path: str) -> bool:
+    if path.startswith("/gradio_api/"):
+        return method == "POST"
+    # Every open page polls the status.
+    return path.startswith(("/api/", "/v1/")) and path != "/api/status"

@@ -1,0 +1,74 @@
+"""Who is behind a request, as far as its connection and its headers tell."""
+
+import hashlib
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from almanac_contracts.serving.keys import has_key
+from almanac_gateway.settings import GatewaySettings
+
+VISITOR_HEADER = "X-Almanac-Visitor"
+_FORWARDING_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+
+
+@dataclass(frozen=True)
+class Caller:
+    address: str
+    # The name that a page gives itself. It tells apart the builders behind one address.
+    visitor: str | None
+    # A digest of the caller's key, if that is valid.
+    key: str | None
+    # Whether /v1 and administration are open to the caller.
+    trusted: bool
+
+
+def identify(request: Request, settings: GatewaySettings) -> Caller:
+    address = request.client.host if request.client else ""
+    authorization = request.headers.get("authorization", "")
+    keyed = has_key(authorization, settings.api_keys)
+    at_the_machine = (
+        settings.trust_loopback
+        and _is_loopback(address)
+        # A name that resolves to this machine is how another site's page would get in.
+        and _is_loopback(request.url.hostname or "")
+        and not any(name.startswith(_FORWARDING_HEADERS) for name in request.headers)
+        and not is_from_another_site(request)
+    )
+    return Caller(
+        address=address,
+        visitor=request.headers.get(VISITOR_HEADER),
+        key=digest(authorization.partition(" ")[2].strip()) if keyed else None,
+        trusted=keyed if settings.api_keys else at_the_machine,
+    )
+
+
+def is_from_another_site(request: Request) -> bool:
+    """Whether a browser sent it for a page that this gateway did not serve."""
+    origin = request.headers.get("origin")
+    # The browser's own word holds even behind a proxy that rewrites Host.
+    if origin is None or request.headers.get("sec-fetch-site") == "same-origin":
+        return False
+    return origin.partition("://")[2] != request.headers.get("host")
+
+
+def digest(secret: str) -> str:
+    """Stands for a key, or for text of any length, where requests are counted."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:24]
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+async def _keyed(request: Request) -> bool:
+    return request.state.caller.key is not None
+
+
+Keyed = Annotated[bool, Depends(_keyed)]
+"""Whether the caller holds a key, and so sees private fields."""

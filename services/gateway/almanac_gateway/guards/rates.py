@@ -1,0 +1,74 @@
+"""Rate limits, counted in Redis where there is one, so that all gateways share them."""
+
+import math
+import time
+
+from limits import RateLimitItem, parse
+from limits.errors import StorageError
+from limits.storage import MemoryStorage, storage_from_string
+from limits.strategies import FixedWindowRateLimiter
+
+from almanac_contracts.errors import RateLimitedError
+from almanac_gateway.guards.callers import Caller, digest
+from almanac_gateway.settings import NO_LIMIT, GatewaySettings
+
+# In visitors' allowances. A visitor's name is free to invent, so an address has a ceiling too:
+# by default 24 requests a minute for each of 200 builders. Callers who give no name share a
+# smaller part of it, so that one runaway script does not lock out the room.
+_ADDRESS_ALLOWANCES = 40
+_NAMELESS_ALLOWANCES = 10
+_REDIS_SECONDS = 0.5
+
+
+class Rates:
+    def __init__(self, settings: GatewaySettings) -> None:
+        lifted = settings.rate_limit == NO_LIMIT
+        keys_lifted = lifted or settings.key_rate_limit == NO_LIMIT
+        self._visitor = None if lifted else parse(settings.rate_limit)
+        self._key = None if keys_lifted else parse(settings.key_rate_limit)
+        self._own = self._shared = FixedWindowRateLimiter(MemoryStorage())
+        if settings.redis_url:
+            storage = storage_from_string(
+                settings.redis_url,
+                wrap_exceptions=True,
+                socket_timeout=_REDIS_SECONDS,
+                socket_connect_timeout=_REDIS_SECONDS,
+            )
+            self._shared = FixedWindowRateLimiter(storage)
+
+    def admit(self, caller: Caller) -> None:
+        """Counts one request, or raises `RateLimitedError`."""
+        if caller.key:
+            self._count(self._key, 1, "key", caller.key)
+            return
+        if caller.visitor:
+            self._count(self._visitor, 1, "visitor", caller.address, digest(caller.visitor))
+        else:
+            self._count(self._visitor, _NAMELESS_ALLOWANCES, "group of callers", caller.address)
+        self._count(self._visitor, _ADDRESS_ALLOWANCES, "address", caller.address)
+
+    def admit_turn(self, caller: Caller, session_id: str) -> None:
+        """A conversation is a visitor too, whatever its caller is named."""
+        if not caller.key:
+            self._count(self._visitor, 1, "conversation", digest(session_id))
+
+    def _count(self, rate: RateLimitItem | None, allowances: int, who: str, *names: str) -> None:
+        if rate is None:
+            return
+        rate = type(rate)(rate.amount * allowances, rate.multiples, namespace="almanac")
+        try:
+            wait = _wait(self._shared, rate, who, *names)
+        except StorageError:
+            # Verdicts need no Redis, so while it is down each gateway counts alone.
+            wait = _wait(self._own, rate, who, *names)
+        if wait:
+            raise RateLimitedError(
+                f"This {who} is over its limit of {rate}. Try again in {wait} s.", wait
+            )
+
+
+def _wait(limiter: FixedWindowRateLimiter, rate: RateLimitItem, *names: str) -> int:
+    """Seconds until a request would be admitted: 0 if this one is."""
+    if limiter.hit(rate, *names):
+        return 0
+    return max(1, math.ceil(limiter.get_window_stats(rate, *names).reset_time - time.time()))

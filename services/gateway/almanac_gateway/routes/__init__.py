@@ -1,0 +1,1 @@
+"""The HTTP routes, one topic a module. Each has a `router` factory."""

@@ -1,0 +1,53 @@
+"""What a builder takes away: field notes, the chapter and the torn page."""
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from almanac_advisor.board import UnknownIdeaError
+from almanac_contracts.errors import UnknownSessionError
+from almanac_contracts.serving.errors import documented
+from almanac_frontend import torn_page
+from almanac_gateway.guards.callers import Keyed
+from almanac_gateway.routes.sessions import SessionRef
+from almanac_gateway.wiring import Wiring
+
+
+class Markdown(Response):
+    media_type = "text/markdown"
+
+
+class Png(Response):
+    media_type = "image/png"
+
+
+class TornPageRequest(SessionRef):
+    idea: str | None = Field(None, description="An id on the board. The active idea if left out.")
+
+
+def router(wiring: Wiring) -> APIRouter:
+    routes = APIRouter(prefix="/api", tags=["Exports"], responses=documented(UnknownSessionError))
+
+    @routes.post("/field-notes", summary="The story of the conversation", response_class=Markdown)
+    def write_field_notes(body: SessionRef, keyed: Keyed) -> str:
+        return wiring.advisor.field_notes(body.session_id, keyed=keyed)
+
+    @routes.post("/chapter", summary="Every idea on the board", response_class=Markdown)
+    def write_chapter(body: SessionRef, keyed: Keyed) -> str:
+        return wiring.advisor.chapter(body.session_id, keyed=keyed)
+
+    @routes.post(
+        "/torn-page",
+        summary="One idea's fate, as a picture",
+        response_class=Png,
+        responses=documented(UnknownSessionError, UnknownIdeaError),
+    )
+    def draw_torn_page(body: TornPageRequest, keyed: Keyed) -> Response:
+        conversation = wiring.advisor.memory.get(body.session_id)
+        wanted = body.idea or conversation.active
+        idea = next((idea for idea in conversation.board if idea.id == wanted), None)
+        if idea is None:
+            raise UnknownIdeaError("The board has no such idea. Pitch one first.")
+        view = wiring.library.open(conversation.field, keyed=keyed)
+        return Png(torn_page.draw(idea, view.atlas(), view.pack))
+
+    return routes

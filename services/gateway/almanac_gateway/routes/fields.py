@@ -1,0 +1,107 @@
+"""Questions to a field. None of them needs a conversation or the brain."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query
+from pydantic import Field
+
+from almanac_contracts.base import Value
+from almanac_contracts.cards import SearchResults
+from almanac_contracts.errors import UnknownFieldError, UnknownPageError
+from almanac_contracts.fields import DEFAULT_FIELD, Atlas, FieldView
+from almanac_contracts.gaps import Gap, GapQuery
+from almanac_contracts.limits import MAX_GAPS, MAX_IDEA_CHARS
+from almanac_contracts.packs import EventPack
+from almanac_contracts.pages import Page
+from almanac_contracts.serving.errors import documented
+from almanac_contracts.verdicts import Check
+from almanac_gateway.guards.callers import Keyed
+from almanac_gateway.wiring import Wiring
+
+FIELD_HELP = "A field's name, or several joined by commas. The gateway's default if left out."
+
+
+class CheckRequest(Value):
+    idea: str = Field(
+        description=f"Up to {MAX_IDEA_CHARS:,} characters.",
+        examples=["scan my supermarket slips into json"],
+    )
+    field: str | None = Field(None, description=FIELD_HELP, examples=[DEFAULT_FIELD])
+
+
+class PageList(Value):
+    pages: list[Page]
+    total: int = Field(description="How many pages pass the filters.")
+    offset: int
+    limit: int
+
+
+def router(wiring: Wiring, default_field: str) -> APIRouter:
+    routes = APIRouter(prefix="/api", tags=["Fields"], responses=documented(UnknownFieldError))
+
+    def open_field(
+        keyed: Keyed, field: Annotated[str, Query(description=FIELD_HELP)] = ""
+    ) -> FieldView:
+        return wiring.library.open(field or default_field, keyed=keyed)
+
+    opened = Depends(open_field)
+
+    @routes.post("/check", summary="Has this idea been built?")
+    def check_idea(body: CheckRequest, keyed: Keyed) -> Check:
+        return wiring.advisor.check(body.idea, body.field or default_field, keyed=keyed)
+
+    @routes.get("/gaps", summary="Ideas that no page covers")
+    def find_gaps(
+        view: Annotated[FieldView, opened],
+        for_idea: Annotated[
+            str, Query(alias="for", max_length=MAX_IDEA_CHARS, description="An idea to stay near.")
+        ] = "",
+        n: Annotated[int, Query(ge=1, le=MAX_GAPS)] = 5,
+    ) -> list[Gap]:
+        return view.gaps(GapQuery(n=n, for_idea=for_idea or None))
+
+    @routes.get("/search", summary="The pages closest to a topic")
+    def search_field(
+        view: Annotated[FieldView, opened],
+        q: Annotated[str, Query(min_length=1, max_length=MAX_IDEA_CHARS, examples=["receipts"])],
+        n: Annotated[int, Query(ge=1, le=50)] = 5,
+    ) -> SearchResults:
+        matches = tuple(view.search(q, n))
+        return SearchResults(query=q, matches=matches, searched=view.info.searchable)
+
+    @routes.get("/projects", summary="Every page, in page order")
+    def list_pages(
+        view: Annotated[FieldView, opened],
+        track: Annotated[str, Query(description="A track's id in the event pack.")] = "",
+        goal: Annotated[str, Query(description="A goal's id in the event pack.")] = "",
+        offset: Annotated[int, Query(ge=0)] = 0,
+        limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    ) -> PageList:
+        pages = [
+            page
+            for page in view.pages()
+            if track in ("", page.track) and (not goal or goal in page.goals)
+        ]
+        return PageList(
+            pages=pages[offset : offset + limit], total=len(pages), offset=offset, limit=limit
+        )
+
+    @routes.get(
+        "/projects/{page}",
+        summary="One page",
+        responses=documented(UnknownFieldError, UnknownPageError),
+    )
+    def read_page(
+        view: Annotated[FieldView, opened], page: Annotated[int, Path(ge=0, le=2**31, examples=[1])]
+    ) -> Page:
+        return view.page(page)
+
+    @routes.get("/atlas", summary="The map of a field")
+    def read_atlas(view: Annotated[FieldView, opened]) -> Atlas:
+        return view.atlas()
+
+    @routes.get("/pack", summary="The event's tracks, goals and rules")
+    def read_pack(view: Annotated[FieldView, opened]) -> EventPack:
+        return view.pack
+
+    return routes

@@ -1,0 +1,74 @@
+"""A stored conversation. Its id is the only key to it."""
+
+from fastapi import APIRouter, Response
+
+from almanac_advisor.advisor import Advisor
+from almanac_advisor.board import UnknownIdeaError
+from almanac_contracts.base import Value
+from almanac_contracts.cards import IdeaEdit
+from almanac_contracts.conversations import Conversation
+from almanac_contracts.errors import UnknownFieldError, UnknownSessionError
+from almanac_contracts.serving.errors import documented
+from almanac_gateway.guards.callers import Keyed
+
+IMPORT_PATH = "/api/sessions/import"
+
+
+class SessionRef(Value):
+    session_id: str
+
+
+class SessionEdit(Value):
+    share_trace: bool
+
+
+def router(advisor: Advisor) -> APIRouter:
+    routes = APIRouter(tags=["Conversations"], responses=documented(UnknownSessionError))
+    one = "/api/sessions/{session_id}"
+    no_idea = documented(UnknownSessionError, UnknownIdeaError)
+    memory = advisor.memory
+
+    @routes.post(
+        IMPORT_PATH,
+        summary="Restore a bundle under a new id",
+        responses=documented(UnknownFieldError),
+    )
+    def import_session(bundle: Conversation, keyed: Keyed) -> SessionRef:
+        return SessionRef(session_id=advisor.import_bundle(bundle, keyed=keyed).session_id)
+
+    @routes.get(one, summary="The board, profile, goals and turns")
+    def read_session(session_id: str) -> Conversation:
+        return memory.get(session_id)
+
+    @routes.patch(one, summary="Let the turns be published, or take that back")
+    def edit_session(session_id: str, edit: SessionEdit) -> Conversation:
+        return memory.share_trace(session_id, edit.share_trace)
+
+    @routes.delete(one, summary="Forget the conversation", status_code=204)
+    def delete_session(session_id: str) -> None:
+        memory.delete(session_id)
+
+    @routes.get(f"{one}/export", summary="The whole conversation, as a bundle")
+    def export_session(session_id: str, response: Response) -> Conversation:
+        response.headers["Content-Disposition"] = 'attachment; filename="almanac.json"'
+        return memory.get(session_id)
+
+    @routes.post(f"{one}/stop", summary="End the reply that is being written", status_code=204)
+    def stop_reply(session_id: str) -> None:
+        memory.stop(session_id)
+
+    @routes.patch(
+        f"{one}/board/{{idea_id}}",
+        summary="Rename an idea, reword it or make it the active one",
+        responses=no_idea,
+    )
+    def edit_idea(session_id: str, idea_id: str, edit: IdeaEdit, keyed: Keyed) -> Conversation:
+        return advisor.edit_idea(session_id, idea_id, edit, keyed=keyed)
+
+    @routes.delete(
+        f"{one}/board/{{idea_id}}", summary="Take an idea off the board", responses=no_idea
+    )
+    def remove_idea(session_id: str, idea_id: str) -> Conversation:
+        return memory.remove_idea(session_id, idea_id)
+
+    return routes

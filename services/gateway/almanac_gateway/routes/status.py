@@ -1,0 +1,93 @@
+"""Probes, and what the gateway is running on."""
+
+from importlib.metadata import version
+from threading import Event
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from almanac_contracts import conversations, limits
+from almanac_contracts.base import Value
+from almanac_contracts.errors import AlmanacError, UnavailableError
+from almanac_contracts.fields import FieldInfo
+from almanac_contracts.models import ModelStatus
+from almanac_contracts.serving.app import Health
+from almanac_contracts.serving.errors import documented
+from almanac_gateway.guards.callers import Keyed
+from almanac_gateway.settings import GatewaySettings
+from almanac_gateway.wiring import Wiring
+
+
+class Models(Value):
+    brain: ModelStatus
+    asr: ModelStatus
+    embed: ModelStatus
+
+
+class Limits(Value):
+    idea_chars: int = limits.MAX_IDEA_CHARS
+    body_bytes: int = limits.MAX_BODY_BYTES
+    bundle_bytes: int = limits.MAX_BUNDLE_BYTES
+    audio_bytes: int = limits.MAX_AUDIO_BYTES
+    audio_seconds: int = limits.MAX_AUDIO_SECONDS
+    gaps: int = limits.MAX_GAPS
+    board_ideas: int = conversations.MAX_BOARD_IDEAS
+    turns: int = conversations.MAX_TURNS
+    expiry_days: int = conversations.EXPIRY_DAYS
+    rate: str = Field(description="For each visitor.", examples=["120/minute", "off"])
+
+
+class Status(Value):
+    version: str
+    models: Models
+    fields: list[FieldInfo]
+    fields_error: str | None = Field(description="Why the fields could not be listed.")
+    default_field: str
+    limits: Limits
+    durable: bool = Field(description="Whether conversations outlast a restart.")
+
+
+def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRouter:
+    routes = APIRouter(tags=["Status"])
+    release = version("unwritten-almanac")
+
+    @routes.get("/healthz", summary="200 while the process is alive")
+    async def healthz() -> Health:
+        return Health()
+
+    @routes.get(
+        "/readyz", summary="200 when it can give verdicts", responses=documented(UnavailableError)
+    )
+    def readyz() -> Health:
+        embedder = wiring.embedder.status()
+        if embedder.state != "ready":
+            raise UnavailableError(embedder.detail or f"{embedder.id} is {embedder.state}.")
+        if not warmed_up.is_set():
+            raise UnavailableError(f"The field {settings.default_field} is being prepared.")
+        try:
+            wiring.library.open(settings.default_field, keyed=True)
+        except AlmanacError as error:
+            raise UnavailableError(str(error)) from error
+        return Health()
+
+    @routes.get("/api/status", summary="The models, the fields and the limits")
+    def read_status(keyed: Keyed) -> Status:
+        try:
+            fields, fields_error = wiring.library.fields(keyed=keyed), None
+        except UnavailableError as error:
+            fields, fields_error = [], str(error)
+        return Status(
+            version=release,
+            models=Models(
+                brain=wiring.brain.status(),
+                asr=wiring.transcriber.status(),
+                embed=wiring.embedder.status(),
+            ),
+            fields=fields,
+            fields_error=fields_error,
+            default_field=settings.default_field,
+            limits=Limits(rate=settings.rate_limit),
+            durable=settings.durable,
+        )
+
+    return routes

@@ -1,0 +1,114 @@
+"""The life of a gateway process: listen at once, warm up, serve, and drain on a signal."""
+
+import io
+import logging
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from threading import Event, Thread
+
+import gradio as gr
+
+from almanac_contracts.errors import AlmanacError, UnavailableError
+from almanac_contracts.serving.app import DRAIN_SECONDS
+from almanac_contracts.serving.logs import configure_logging
+from almanac_gateway.app import lifespan
+from almanac_gateway.settings import GatewaySettings
+from almanac_gateway.wiring import Loadable, Wiring
+
+logger = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 1
+FIRST_IDEA = "An app that reads a recipe aloud to a cook with busy hands."
+
+
+@contextmanager
+def listening(
+    app: gr.Server, settings: GatewaySettings, host: str | None, port: int | None
+) -> Iterator[str]:
+    """Serves in the background and yields the URL. Ctrl-C or SIGTERM ends the block quietly."""
+    # A person at a terminal is told of problems only.
+    if not sys.stderr.isatty():
+        configure_logging()
+    url = _launch(app, settings, host, port)
+    server = app.get_blocks().server
+    server.config.timeout_keep_alive = 75
+    server.config.timeout_graceful_shutdown = DRAIN_SECONDS
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield url
+    finally:
+        # Ends the heartbeat streams of Gradio's clients, which would otherwise never finish.
+        app.stop_event.set()
+        server.should_exit = True
+        server.thread.join()
+
+
+def warm_up(wiring: Wiring, settings: GatewaySettings) -> None:
+    """Returns once verdicts work. The other models go on loading in the background."""
+    if isinstance(wiring.embedder, Loadable):
+        wiring.embedder.load()
+    _first_verdict(wiring, settings)
+    for model in (wiring.brain, wiring.transcriber):
+        if isinstance(model, Loadable):
+            model.start()
+    Thread(target=_warm_up_router, args=[wiring], name="warm up", daemon=True).start()
+
+
+def wait_for_a_signal() -> None:
+    Event().wait()
+
+
+def _first_verdict(wiring: Wiring, settings: GatewaySettings) -> None:
+    """Waits for other services, which may start after this one. A local failure is final."""
+    reported = None
+    while True:
+        try:
+            wiring.advisor.check(FIRST_IDEA, settings.default_field, keyed=True)
+            return
+        except AlmanacError as error:
+            if not (settings.embed_url or settings.qdrant_url or settings.index_url):
+                raise
+            if str(error) != reported:
+                logger.warning("No verdicts yet. %s", reported := str(error))
+            time.sleep(_RETRY_SECONDS)
+
+
+def _warm_up_router(wiring: Wiring) -> None:
+    # The first turn that needs the router tries again.
+    with suppress(UnavailableError):
+        wiring.advisor.warm_up()
+
+
+def _launch(app: gr.Server, settings: GatewaySettings, host: str | None, port: int | None) -> str:
+    # Gradio configures uvicorn itself, and calls its own server through any proxy that is set.
+    no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    os.environ.update(
+        FORWARDED_ALLOW_IPS=settings.trusted_proxies,
+        GRADIO_ANALYTICS_ENABLED="False",
+        no_proxy=",".join(filter(None, [no_proxy, "localhost", "127.0.0.1", host])),
+    )
+    try:
+        with redirect_stdout(io.StringIO()):
+            _, url, _ = app.launch(
+                server_name=f"[{host}]" if host and ":" in host else host,
+                server_port=port,
+                prevent_thread_lock=True,
+                app_kwargs={"lifespan": lifespan},
+                mcp_server=True,
+                blocked_paths=[str(settings.home)],
+                enable_monitoring=False,
+                run_history=False,
+                ssr_mode=False,
+                share=False,
+                pwa=False,
+            )
+    except OSError as error:
+        raise UnavailableError(
+            f"Cannot listen on {host}:{port}. Stop what is using it, or pass another --port."
+        ) from error
+    return str(url)

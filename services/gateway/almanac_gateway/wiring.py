@@ -1,0 +1,143 @@
+"""The one place that picks adapters: in-process, or over the network where a URL is set.
+
+Each part is built on first use and imports its own libraries, so a command pays only for what
+it touches and an image needs only the extras of the adapters that it runs.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from almanac_contracts.conversations import ConversationStore
+from almanac_contracts.models import Brain, MeteredEmbedder, Transcriber
+from almanac_contracts.settings import Settings
+
+if TYPE_CHECKING:
+    from almanac_advisor.advisor import Advisor
+    from almanac_contracts.serving.client import ServiceClient
+    from almanac_index.build import Builder
+    from almanac_index.library import FieldLibrary
+    from almanac_index.progress import Progress
+    from almanac_index.stores import FieldStore
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+@runtime_checkable
+class Loadable(Protocol):
+    """A model that runs in this process."""
+
+    def load(self) -> None: ...
+
+    def start(self) -> None: ...
+
+
+class Wiring:
+    """`prebuilt` holds fields and caches in place of the home; `on_gpu` wraps each GPU call."""
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        progress: "Progress | None" = None,
+        prebuilt: Path | None = None,
+        on_gpu: Decorator | None = None,
+    ) -> None:
+        self.settings = settings or Settings()
+        self._progress = progress
+        self._on_gpu = on_gpu
+        self.fields_dir = (prebuilt or self.settings.home) / "fields"
+        self.cache_dir = (prebuilt or self.settings.home) / "cache"
+
+    @property
+    def _service_key(self) -> str | None:
+        """Services that ask for a key share the gateway's keys."""
+        keys = self.settings.api_keys
+        return keys[0].get_secret_value() if keys else None
+
+    @cached_property
+    def embedder(self) -> MeteredEmbedder:
+        if self.settings.embed_url:
+            from almanac_embed.client import HttpEmbedder
+
+            return HttpEmbedder(self.settings.embed_url, key=self._service_key)
+        from almanac_embed.local import LocalEmbedder
+
+        return LocalEmbedder(self.settings)
+
+    @cached_property
+    def brain(self) -> Brain:
+        if self.settings.brain_url:
+            from almanac_brain.client import HttpBrain
+
+            return HttpBrain(self.settings.brain_url, key=self._service_key)
+        from almanac_brain.local import LocalBrain
+
+        return LocalBrain(self.settings, on_device=self._on_gpu)
+
+    @cached_property
+    def transcriber(self) -> Transcriber:
+        if self.settings.asr_url:
+            from almanac_asr.client import HttpTranscriber
+
+            return HttpTranscriber(self.settings.asr_url, key=self._service_key)
+        from almanac_asr.local import LocalTranscriber
+
+        return LocalTranscriber(self.settings, on_gpu=self._on_gpu)
+
+    @cached_property
+    def index_builder(self) -> "ServiceClient | None":
+        from almanac_contracts.serving.client import ServiceClient
+
+        url = self.settings.index_url
+        return ServiceClient("index-builder", url, self._service_key) if url else None
+
+    @cached_property
+    def store(self) -> "FieldStore":
+        if self.settings.qdrant_url:
+            from almanac_index.stores.qdrant import QdrantStore
+
+            return QdrantStore.connect(self.settings.qdrant_url)
+        from almanac_index.stores.files import FileStore
+
+        return FileStore(self.fields_dir)
+
+    @cached_property
+    def builder(self) -> "Builder":
+        from almanac_index.build import Builder
+        from almanac_index.progress import silent
+
+        return Builder(
+            self.store, self.embedder, cache=self.cache_dir, progress=self._progress or silent
+        )
+
+    @cached_property
+    def library(self) -> "FieldLibrary":
+        from almanac_index.library import FieldLibrary
+
+        # Where an index-builder service runs, building is its job alone.
+        return FieldLibrary(self.builder, builds_default=not self.settings.index_url)
+
+    @cached_property
+    def conversations(self) -> ConversationStore:
+        if self.settings.redis_url:
+            from almanac_gateway.conversations.redis import RedisConversations
+
+            return RedisConversations(self.settings.redis_url)
+        from almanac_gateway.conversations.sqlite import SqliteConversations
+
+        return SqliteConversations(self.settings.home / "conversations.sqlite")
+
+    @cached_property
+    def advisor(self) -> "Advisor":
+        from almanac_advisor.advisor import Advisor
+
+        return Advisor(
+            self.library,
+            self.embedder,
+            self.brain,
+            self.conversations,
+            cache_dir=self.cache_dir,
+            brain_routes=self.settings.models == "full",
+        )
