@@ -9,11 +9,12 @@ from importlib.resources import files
 from almanac_contracts.base import Value
 
 _BILLIONS = {"m": 0.001, "b": 1, "t": 1000}
-# "7B", "8x22B", "360 million". The "A3B" of a mixture of experts counts only active parameters.
+# "7B", "8x22B", "360 million", but not "A3B", which counts only a mixture's active parameters.
 _SIZE = (
-    r"(?<![a-z0-9.$€£])(?:(?P<experts>\d{1,3})x)?e?(?P<number>\d{1,4}(?:\.\d{1,3})?)"
+    r"(?:(?P<experts>\d{1,3})x)?e?(?P<number>\d{1,4}(?:\.\d{1,3})?)"
     r"(?P<unit>[mbt]| ?[mbt](?= param)| b|[ -](?:million|billion|trillion))(?![a-z0-9])"
 )
+_APART = r"(?<![a-z0-9.$€£])"
 _NOT_PARAMETERS = r"(?![ -](?:tokens?|context|active|users|people|rows|downloads|images)\b)"
 # What stands between a family and its size: "2.5-Coder-", " 3.1 ", " Small ".
 _VARIANT = (
@@ -89,9 +90,9 @@ def _mentions(text: str) -> Iterator[tuple[re.Match[str], NamedModel]]:
                     yield mention, NamedModel(name=mention[0], billions=billions)
 
     yield from listed(with_size=True)
-    yield from sized(rf"{owner}{prefix}{family}{_VARIANT}{_SIZE}{_NOT_PARAMETERS}{tail}")
+    yield from sized(rf"{owner}{prefix}{family}{_VARIANT}??{_SIZE}{_NOT_PARAMETERS}{tail}")
     yield from sized(rf"{_HUB_ID}{_SIZE}{tail}")
-    yield from sized(rf"{_SIZE}[ -](?:{_KIND} )?(?:{_NOUN}|{family})\b")
+    yield from sized(rf"{_APART}{_SIZE}[ -](?:{_KIND} )?(?:{_NOUN}|{family})\b")
     yield from listed(with_size=False)
     for mention in find(rf"(?<![\w-])(?:{'|'.join(known.hosted)})(?![\w])"):
         yield mention, NamedModel(name=mention[0], hosted=True)

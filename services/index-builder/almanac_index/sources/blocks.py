@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 
+from almanac_index.sources.values import printable
+
 # What a project does is said long before this point, and parsing time stays bounded.
 MAX_MARKUP_CHARS = 60_000
 
@@ -36,7 +38,7 @@ def markdown_blocks(markdown: str) -> list[Block]:
     renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     # An embedded picture can be longer than all the text around it.
     without_pictures = re.sub(r"data:[\w/+.-]{1,40};base64,[\w+/=]+", "", markdown)
-    return html_blocks(renderer.render(without_pictures[:MAX_MARKUP_CHARS]))
+    return html_blocks(renderer.render(printable(without_pictures[:MAX_MARKUP_CHARS])))
 
 
 def html_blocks(html: str) -> list[Block]:

@@ -9,6 +9,7 @@ import yaml
 
 MAX_FRONT_MATTER_CHARS = 20_000
 
+_MAX_BRACKETS = 50
 _TEXT_KEYS = ("title", "short_description", "description", "app_file", "sdk", "url")
 _LIST_KEYS = ("tags", "models", "datasets")
 _OPENING = re.compile(r"[\s\ufeff]*-{3,}[ \t]*\n")
@@ -28,15 +29,14 @@ class Card:
 
 def read_card(readme: str) -> Card:
     """Each key is read on its own, so that a broken one costs no other. It never raises."""
-    front, body, problems = _split(re.sub(r"\r\n?", "\n", readme))
+    front, body, problems = _split(re.sub(r"\r\n?", "\n", readme).replace("\xa0", " "))
     texts, lists = {}, {}
     parts = _KEY.split(textwrap.dedent(front))
     for key, written in dict(zip(map(str.lower, parts[1::2]), parts[2::2], strict=True)).items():
         if key not in _TEXT_KEYS + _LIST_KEYS:
             continue
         try:
-            # BaseLoader builds only strings, lists and dicts, so `No` and `3.10` stay as typed.
-            value = yaml.load(f"{key}: {written}", yaml.BaseLoader)[key]
+            value = _load(key, written)
         except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
             if _ALIAS.search(written):
                 problems.append(f"{key} left out: YAML aliases are not followed")
@@ -48,6 +48,14 @@ def read_card(readme: str) -> Card:
         elif (text := value if isinstance(value, str) else written).strip() not in ("~", "null"):
             texts[key] = text.strip()
     return Card(texts, lists, body, tuple(problems))
+
+
+def _load(key: str, written: str) -> object:
+    # PyYAML's time grows with the square of the nesting.
+    if written.count("[") + written.count("{") > _MAX_BRACKETS:
+        raise ValueError(key)
+    # BaseLoader builds only strings, lists and dicts, so `No` and `3.10` stay as typed.
+    return yaml.load(f"{key}: {written}", yaml.BaseLoader)[key]
 
 
 def _split(readme: str) -> tuple[str, str, list[str]]:

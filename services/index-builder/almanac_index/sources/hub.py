@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
 from httpx2 import HTTPError
-from huggingface_hub import HfApi, hf_hub_url
+from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled, RepositoryNotFoundError
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status, http_stream_backoff
 from huggingface_hub.utils import paginate as hub_pages
@@ -149,7 +150,7 @@ class _Crawl:
 
     def _download(self, space_id: str, name: str) -> str:
         """The start of a file, or nothing if the Space has no such file."""
-        url = hf_hub_url(space_id, name, repo_type="space", endpoint=self._endpoint)
+        url = f"{self._endpoint}/spaces/{space_id}/resolve/main/{quote(name)}"
         with http_stream_backoff(
             "GET", url, headers=build_hf_headers(), timeout=_TIMEOUT_SECONDS, max_retries=2
         ) as response:

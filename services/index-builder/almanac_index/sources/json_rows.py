@@ -56,10 +56,7 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise BadInputError(
-                f"the value that starts on line {line} is not valid JSON. "
-                f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}."
-            ) from None
+            raise BadInputError(_why_invalid(error, line)) from None
         except ValueError:
             raise BadInputError(f"line {line} holds a number too long to read.") from None
         except RecursionError:
@@ -67,6 +64,20 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         if _is_too_deep(value):
             raise too_deep
         yield line, value
+
+
+def _why_invalid(error: json.JSONDecodeError, first_line: int) -> str:
+    rest = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    if rest.startswith(("]", "}")) and error.doc[: error.pos].rstrip().endswith(","):
+        cause = f"a comma before the closing {rest[0]}"
+    elif rest:
+        cause = f"{error.msg.removesuffix(' at').lower()} at {rest!r}"
+    else:
+        cause = "it is cut short"
+    within = (
+        f", in the value that starts on line {first_line}" if first_line != error.lineno else ""
+    )
+    return f"line {error.lineno}, column {error.colno} is not valid JSON{within}: {cause}."
 
 
 def _is_too_deep(value: object) -> bool:

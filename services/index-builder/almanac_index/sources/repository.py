@@ -8,7 +8,7 @@ from almanac_contracts.pages import Record
 from almanac_index.sources.app_file import app_strings
 from almanac_index.sources.card import Card
 from almanac_index.sources.readme import boilerplate, reduce_readme, says_little
-from almanac_index.sources.values import labels, line, make_record
+from almanac_index.sources.values import line, make_record
 
 
 def repository_record(
@@ -32,8 +32,8 @@ def repository_record(
             "title": next(filter(None, map(line, titles)), "Untitled"),
             "summary": _unless_stock(summary or line(known.get("summary"))),
             "description": description,
-            "tags": labels([card.lists.get("tags"), known.get("tags")]),
-            "models": labels([card.lists.get("models"), known.get("models")]),
+            "tags": [card.lists.get("tags"), known.get("tags")],
+            "models": [card.lists.get("models"), known.get("models")],
         }
     )
     return record, [*card.problems, *problems]

@@ -15,6 +15,7 @@ from almanac_index.sources.readme import reduce_readme, says_little
 from almanac_index.sources.values import is_day_first, is_nothing, make_record
 
 _UNPUBLISHED = re.compile(r"draft|hidden|withdrawn|spam", re.IGNORECASE)
+_FOOTER = re.compile(r"(grand |sub)?totals?:?|[-=`*_ ]+", re.IGNORECASE)
 _DEVPOST_SUBMISSION = re.compile(r"https?://[\w-]+\.devpost\.com/submissions/(\d+)")
 # Devpost writes the month first, wherever the event is.
 _DEVPOST_DATES = {"Project Created At", "Submission Created At"}
@@ -50,6 +51,9 @@ def gather_rows(source: Iterable[Row], mapping: Columns) -> Gathering:
         record, problems = make_record(_described(values), day_first)
         if not record.title:
             gathering.skip(row.where, "no title")
+            continue
+        if _FOOTER.fullmatch(record.title) and not (record.summary or record.description):
+            gathering.skip(row.where, "not a project")
             continue
         record = _with_devpost_id(record)
         # With neither id nor link, two like rows may be two entries: that is for `twins` to say.

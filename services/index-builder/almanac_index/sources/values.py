@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,13 +16,19 @@ MAX_TITLE_CHARS = 200
 MAX_TEXT_CHARS = 20_000
 MAX_LABELS = 100
 
-# Control characters, unpaired surrogates, zero-width spaces and direction overrides.
-_UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\ufeff]")
+# Terminal colours, control characters, lone surrogates, zero-width spaces, direction overrides.
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\ufeff]"
+)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[A-Za-z]{2,}")
 _NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d")
 _NOTHING = {"", "-", "n/a", "#n/a", "na", "nan", "none", "null", "tbd"}
 _YES = {"true", "yes", "y", "1", "x", "won", "winner", "✓"}
 _NO = {"false", "no", "n", "0"}
+
+
+def printable(written: str) -> str:
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", written))
 
 
 def text(value: object) -> str:
@@ -99,7 +105,7 @@ def _scalar(value: object) -> str:
         raise ValueError("not text")
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", "" if value is None else str(value)))
+    return "" if value is None else printable(str(value))
 
 
 def _web_address(value: object) -> str:
@@ -124,6 +130,8 @@ def _count(value: object) -> int:
     # A count has no fraction, so a mark before three digits can only group thousands.
     if whole := re.fullmatch(r"\+?(\d{1,12}|\d{1,3}(?:[,.' ]\d{3}){1,3})([.,]00?)?", line(value)):
         return int(re.sub(r"\D", "", whole[1]))
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", line(value)):
+        return round(float(line(value)))
     raise ValueError("not a whole number")
 
 
@@ -143,6 +151,9 @@ def _parse_moment(written: str, *, day_first: bool) -> datetime:
     # Unix time, in seconds or in the milliseconds that pandas and JavaScript write.
     if epoch := re.fullmatch(r"(\d{10})(\d{3}|\.\d+)?", written):
         return datetime.fromtimestamp(int(epoch[1]), UTC)
+    # A spreadsheet's count of days, which shows when a cell has lost its date format.
+    if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", written):
+        return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(written))
     with suppress(ValueError):
         return datetime.fromisoformat(written)
     # dateutil fills in what is missing from its default; year 1 shows that the year was.

@@ -1,0 +1,56 @@
+"""A loopback Hugging Face Hub: the paged list of Spaces, their files, and its ways of refusing."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import JSONResponse
+
+PAGE_SIZE = 2
+
+
+@dataclass
+class Space:
+    files: dict[str, str]
+    # What the listing says of it, in the Hub's own keys.
+    listed: dict = field(default_factory=dict)
+    # The status and the X-Error-Code with which its files are refused.
+    refusal: tuple[int, str] | None = None
+
+
+class Hub:
+    def __init__(self, spaces):
+        self.spaces = spaces
+        self.downloads = []
+        # Paths whose next request meets the rate limit.
+        self.limited = set()
+        self.app = FastAPI()
+        self.app.middleware("http")(self._limit)
+        self.app.get("/api/spaces")(self._list)
+        self.app.get("/spaces/{owner}/{name}/resolve/{revision}/{file:path}")(self._download)
+
+    async def _limit(self, request, call_next):
+        if request.url.path not in self.limited:
+            return await call_next(request)
+        self.limited.remove(request.url.path)
+        return Response(status_code=429, headers={"RateLimit": '"api";r=0;t=41'})
+
+    def _list(self, request: Request, author: str, cursor: int = 0):
+        asked = request.query_params.getlist("expand")
+        ids = [space_id for space_id in self.spaces if space_id.startswith(f"{author}/")]
+        page = []
+        for space_id in ids[cursor : cursor + PAGE_SIZE]:
+            space = self.spaces[space_id]
+            facts = {"sha": hashlib.sha1(repr(space.files).encode()).hexdigest(), **space.listed}
+            page.append({"id": space_id} | {key: facts[key] for key in asked if key in facts})
+        following = request.url.include_query_params(cursor=cursor + PAGE_SIZE)
+        more = cursor + PAGE_SIZE < len(ids)
+        return JSONResponse(page, headers={"Link": f'<{following}>; rel="next"'} if more else {})
+
+    def _download(self, owner: str, name: str, revision: str, file: str):
+        self.downloads.append(f"{name}/{file}")
+        space = self.spaces[f"{owner}/{name}"]
+        if space.refusal or file not in space.files:
+            status, code = space.refusal or (404, "EntryNotFound")
+            return Response(status_code=status, headers={"X-Error-Code": code})
+        return Response(space.files[file])
