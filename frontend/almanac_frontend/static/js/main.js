@@ -1,32 +1,56 @@
-import { readRecords } from "./ndjson.js";
+import { createApi } from "./net/api.js";
+import { mountMothback } from "./scene/mothback.js";
+import { mountRiffle } from "./scene/riffle.js";
+import { mountSound } from "./scene/sound.js";
+import { createSession } from "./session.js";
+import { createStore } from "./store.js";
+import { createTurns } from "./turns.js";
+import { mountBoard } from "./views/board.js";
+import { mountBuilder } from "./views/builder.js";
+import { mountDesk } from "./views/desk.js";
+import { mountDialogue } from "./views/dialogue.js";
+import { mountFieldPicker } from "./views/field.js";
+import { mountKeep } from "./views/keep.js";
+import { mountLeaf } from "./views/leaf.js";
+import { mountReview } from "./views/review.js";
+import { mountRibbons } from "./views/ribbons.js";
+import { createToast } from "./views/toast.js";
+import { mountVoice } from "./views/voice.js";
+import { keepVigil } from "./vigil.js";
+import { mountWood } from "./wood/wood.js";
 
-const [desk, idea, verdict, echoes, reply] = ["desk", "idea", "verdict", "echoes", "reply"].map(
-  (id) => document.getElementById(id),
-);
-
-function cite(match) {
-  const link = document.createElement("a");
-  link.textContent = `Page ${match.page}: ${match.title}`;
-  if (/^https?:/.test(match.url ?? "")) link.href = match.url;
-  const item = document.createElement("li");
-  item.append(link, ` “${match.evidence}”`);
-  return item;
-}
-
-desk.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  for (const part of [verdict, echoes, reply]) part.replaceChildren();
-  const response = await fetch("/api/agent-turn", {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ message: idea.value }),
-  });
-  if (!response.ok) return reply.append((await response.json()).error.message);
-  for await (const record of readRecords(response.body)) {
-    if (record.type === "card" && record.kind === "research") {
-      verdict.append(`${record.data.verdict.toUpperCase()} (${record.data.searched} pages searched)`);
-      echoes.append(...record.data.echoes.map(cite));
-    }
-    reply.append(record.text ?? record.message ?? "");
-  }
+const store = createStore({
+  status: null,
+  reachable: true,
+  field: null, // One name, or several joined by commas.
+  pack: null,
+  atlas: null,
+  conversation: null,
+  live: null, // The turn in progress: see turns.js.
+  card: null, // What the open page shows. It is `fresh` if it has only just arrived.
+  pinned: null, // The check whose idea is marked on the map.
+  view: "ink",
+  listening: false,
 });
+const api = createApi(store);
+const session = createSession(store, api);
+const app = { store, api, session, turns: createTurns(store, api, session), ...createToast() };
+
+for (const mount of [
+  mountRibbons,
+  mountFieldPicker,
+  mountDialogue,
+  mountLeaf,
+  mountWood,
+  mountBoard,
+  mountBuilder,
+  mountReview,
+  mountKeep,
+  mountRiffle,
+  mountSound,
+  mountMothback,
+]) {
+  mount(app);
+}
+mountVoice(app, mountDesk(app));
+keepVigil(app, () => app.attempt(session.open));

@@ -1,0 +1,50 @@
+import { button, el, link } from "../dom.js";
+import { count, day, percent, prizeName } from "../words.js";
+import { contents } from "./citation.js";
+import { leafWith } from "./marks.js";
+
+export function projectFacts(page, { store }) {
+  const name = (id) => prizeName(store.state.pack, id);
+  const facts = {
+    Track: page.track && name(page.track) + (page.track_inferred ? " (inferred)" : ""),
+    Goals: page.goals.map(name).join(", "),
+    Models: page.models.join(", "),
+    Likes: page.likes,
+    Begun: page.created_at && day(page.created_at),
+    Winner: page.winner && "Yes",
+  };
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return [
+    page.summary && el("p", {}, el("em", {}, page.summary)),
+    page.description && el("p.description", {}, page.description),
+    page.blank && el("p.aside", {}, "This page says too little to be cited."),
+    el("dl.facts", {}, known.map(([fact, value]) => [el("dt", {}, fact), el("dd", {}, value)])),
+    page.url && el("p", {}, link(page.url, "Visit the project")),
+  ];
+}
+
+export const projectCard = ({ project, idea, overlap }, app) =>
+  leafWith(
+    `Page ${project.page}`,
+    project.title,
+    overlap != null && el("p.lede", {}, `${percent(overlap)} overlap with “${idea}”`),
+    projectFacts(project, app),
+  );
+
+export const searchCard = ({ query, matches, searched }, app) =>
+  leafWith(
+    `${count(searched, "page")} searched`,
+    `“${query}”`,
+    contents(matches, app, { note: (match) => el("q", {}, match.evidence) }),
+  );
+
+export function listCard({ pages, total, offset, track, sort }, app) {
+  const end = offset + pages.length;
+  const next = () => app.turns.act("list_projects", { track, sort, offset: end }, "Turn the page");
+  return leafWith(
+    pages.length ? `${offset + 1} to ${end} of ${count(total, "page")}, by ${sort}` : "No pages",
+    track ? prizeName(app.store.state.pack, track) : "The pages",
+    contents(pages, app, { note: (page) => el("q", {}, page.summary || page.description) }),
+    end < total && el("p.actions", {}, button("Turn the page", next)),
+  );
+}

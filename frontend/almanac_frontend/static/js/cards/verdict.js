@@ -1,0 +1,102 @@
+import { button, el } from "../dom.js";
+import { glyph } from "../wood/glyph.js";
+import { count, percent } from "../words.js";
+import { citations, contents } from "./citation.js";
+import { sealOf } from "./seal.js";
+
+const NEAREST_SHOWN = 3;
+
+function stamp(check) {
+  const echo = check.verdict === "echo";
+  return el(
+    "div.stain",
+    {},
+    el(
+      "h2.stamp",
+      {},
+      el("span", {}, echo ? `Echo ×${check.echoes.length}` : "Unwritten"),
+      el("small", {}, echo ? " already written" : " 0 echoes"),
+    ),
+    !echo && el("img.sprig", { src: "/static/art/sprig.svg", alt: "" }),
+  );
+}
+
+function evidence(check, app) {
+  const { echoes, near } = check;
+  const pages = [...echoes, ...near.slice(0, Math.max(0, NEAREST_SHOWN - echoes.length))];
+  const lead = echoes.length
+    ? ["The Wood already wrote this, on ", citations(echoes, app), "."]
+    : "No page does this. These come nearest:";
+  return [
+    el("p.finding", {}, lead),
+    contents(pages, app, {
+      figure: (page) => `${echoes.includes(page) ? "echo" : "near"} · ${percent(page.overlap)}`,
+      note: (page, at) => at === 0 && echoes.length > 0 && el("q", {}, page.evidence),
+    }),
+  ];
+}
+
+function actions(check, { store, api, session, turns, attempt, tell }) {
+  /** The card may arrive before the page has heard that its idea is on the board. */
+  const withIdea = (use) => () =>
+    attempt(async () => {
+      const { board } = await session.refresh();
+      const idea = board.findLast((entry) => entry.check?.idea === check.idea);
+      await (idea ? use(idea) : tell("That idea is no longer on your board. Ink it again first."));
+    });
+  const bolder = () => turns.act("find_whitespace", { for: check.idea }, "Write bolder");
+  const plan = withIdea((idea) => turns.act("make_plan", { idea: idea.id }, "Draft a plan"));
+  const tear = withIdea(async (idea) => {
+    await session.update((id) => api.editIdea(id, idea.id, { active: true }));
+    store.set({ view: "keep" });
+  });
+  const echo = check.verdict === "echo";
+  return el(
+    "p.actions",
+    {},
+    button("Write bolder", bolder, echo ? "button.primary" : "button"),
+    button("Draft a plan", plan, echo ? "button" : "button.primary"),
+    button("Tear it out", tear),
+  );
+}
+
+function youVsTheWood(check, { store }) {
+  const { atlas } = store.state;
+  if (!check.spot || atlas?.field.split(",")[0] !== check.field.split(",")[0]) return null;
+  const walk = () => store.set({ pinned: check, view: "wood" });
+  return el("button.plate.glyph", { onclick: walk }, glyph(atlas, check, 104, 92), el("span", {}, "You vs the Wood"));
+}
+
+const unclear = (check) =>
+  el(
+    "article.verdict.unclear",
+    {},
+    el("h2.stamp", {}, "Unclear"),
+    el("p.question", {}, check.question),
+    el("p.aside", {}, "I give no verdict until I can tell what it does, and for whom."),
+  );
+
+export function verdictCard(check, app, { title = check.idea, onBoard = true } = {}) {
+  if (check.verdict === "unclear") return unclear(check);
+  return el(
+    `article.verdict.${check.verdict}`,
+    {},
+    el("p.pitch", { title }, title),
+    stamp(check),
+    evidence(check, app),
+    check.seal && sealOf(check),
+    el(
+      "div.fate",
+      {},
+      check.fate && el("div", {}, el("h3", { lang: "la" }, check.fate.name), el("p", {}, check.fate.prophecy)),
+      youVsTheWood(check, app),
+    ),
+    el(
+      "p.colophon",
+      {},
+      `${count(check.searched, "page")} searched. Chance that it is written: ${percent(check.overlap)}. `,
+      check.notice,
+    ),
+    onBoard && actions(check, app),
+  );
+}

@@ -1,0 +1,88 @@
+// The conversation lives on the server. The browser holds its id and, where the server's disk
+// does not last, a copy from which to restore it.
+
+import { Trouble } from "./net/api.js";
+import { discard, keep, kept } from "./pocket.js";
+
+export const activeIdea = (conversation) =>
+  conversation?.board.find((idea) => idea.id === conversation.active);
+
+function lastCard(conversation) {
+  const check = activeIdea(conversation)?.check;
+  const card = conversation.turns.findLast((turn) => turn.card)?.card;
+  return card ?? (check ? { kind: "research", data: check } : null);
+}
+
+export function createSession(store, api) {
+  let id = kept("session");
+  let requests = 0;
+  let restoring = null;
+
+  function adopt(sessionId) {
+    id = sessionId;
+    keep("session", id);
+  }
+
+  function forget() {
+    id = null;
+    discard("session");
+    discard("bundle");
+    store.set({ conversation: null, card: null });
+  }
+
+  async function restore() {
+    const bundle = kept("bundle");
+    if (bundle) return adopt((await api.importBundle(JSON.stringify(bundle))).session_id);
+    forget();
+    throw new Trouble("forgotten", "That conversation has expired, so a new one begins here.");
+  }
+
+  /** Calls `request` with the conversation's id, restoring the conversation first if need be. */
+  async function withId(request) {
+    try {
+      return await request(id);
+    } catch (error) {
+      if (error.code !== "unknown_session") throw error;
+      await (restoring ??= restore().finally(() => (restoring = null)));
+      return request(id);
+    }
+  }
+
+  /** Shows the conversation that `request` returns, unless a later request has overtaken it. */
+  async function update(request) {
+    const ticket = ++requests;
+    const conversation = await withId(request);
+    if (ticket !== requests) return conversation;
+    if (store.state.status?.durable === false) keep("bundle", conversation);
+    store.set({ conversation });
+    return conversation;
+  }
+
+  async function open() {
+    if (!id) return;
+    const conversation = await update(api.conversation);
+    store.set({ card: lastCard(conversation) });
+  }
+
+  return {
+    id: () => id,
+    adopt,
+    withId,
+    update,
+    open,
+    refresh: () => update(api.conversation),
+    async importBundle(file) {
+      adopt((await api.importBundle(file)).session_id);
+      await open();
+      store.set({ live: null, field: store.state.conversation.field });
+    },
+    async burn() {
+      await api.burn(id).catch((error) => {
+        if (error.code !== "unknown_session") throw error;
+      });
+      requests++;
+      forget();
+      store.set({ live: null });
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// Runs one turn at a time, and publishes it as `live`:
+// {key, request, label, corrections, card, reply, notices, silence, trouble}.
+
+import { Trouble } from "./net/api.js";
+
+// After this long with no event, the page says that it is waiting; then, that something is wrong.
+const SILENCES_MS = { pause: 4_000, stall: 20_000 };
+// How long the server gets to end a stopped reply in good order.
+const STOP_GRACE_MS = 2_000;
+
+const cutShort = () => new Trouble("cut_short", "The ink ran out before the reply was finished.");
+
+export function createTurns(store, api, session) {
+  let current = null;
+
+  async function openStream(request, signal, note) {
+    const ask = (session_id) => api.turn({ ...request, session_id, field: store.state.field }, signal);
+    try {
+      return await session.withId(ask);
+    } catch (error) {
+      if (error.code !== "forgotten") throw error;
+      note(error.message);
+      return ask(null);
+    }
+  }
+
+  /** Resolves to whether the turn was finished. A new turn interrupts the one before. */
+  async function run(request, label = request.message) {
+    current?.abort();
+    const turn = (current = new AbortController());
+    let live = { key: turn, request, label, corrections: [], card: null, reply: "", notices: [] };
+    let timers = [];
+
+    function publish(changes) {
+      live = { ...live, ...changes };
+      if (current === turn) store.set({ live });
+    }
+    function resetWatchdog() {
+      timers.forEach(clearTimeout);
+      timers = Object.entries(SILENCES_MS).map(([silence, ms]) => setTimeout(publish, ms, { silence }));
+      publish({ silence: null });
+    }
+    const note = (text) => publish({ notices: [...live.notices, text] });
+
+    async function follow() {
+      for await (const event of await openStream(request, turn.signal, note)) {
+        resetWatchdog();
+        switch (event.type) {
+          case "start":
+            session.adopt(event.session_id);
+            publish({ corrections: event.corrections });
+            break;
+          case "card":
+            store.set({ card: { ...event, fresh: true } });
+            publish({ card: store.state.card });
+            break;
+          case "token":
+            publish({ reply: live.reply + event.text });
+            break;
+          case "notice":
+            note(event.text);
+            break;
+          case "error":
+            throw new Trouble(event.code, event.message);
+          case "done":
+            return session.refresh();
+        }
+      }
+      throw cutShort();
+    }
+
+    try {
+      resetWatchdog();
+      await follow();
+      if (current === turn) store.set({ live: null });
+      return true;
+    } catch (error) {
+      const stopped = turn.signal.aborted && new Trouble("stopped", "Stopped.");
+      publish({ silence: null, trouble: stopped || (error instanceof Trouble ? error : cutShort()) });
+      // The idea may have reached the board before the stream broke.
+      if (live.card) session.refresh().catch(() => {});
+      return false;
+    } finally {
+      timers.forEach(clearTimeout);
+    }
+  }
+
+  return {
+    run,
+    /** A button's turn. `label` stands in the conversation for what the builder asked. */
+    act(tool, args, label) {
+      store.set({ view: "ink" });
+      return run({ action: { tool, args } }, label);
+    },
+    stop() {
+      const turn = current;
+      const hangUp = () => turn.abort();
+      if (!session.id()) return hangUp();
+      setTimeout(hangUp, STOP_GRACE_MS);
+      api.stop(session.id()).catch(hangUp);
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { emptyLeaf, verdictMark } from "../cards/marks.js";
+import { verdictCard } from "../cards/verdict.js";
+import { button, byId, el, fill } from "../dom.js";
+import { activeIdea } from "../session.js";
+
+export function mountBoard(app) {
+  const { store, api, session, turns, attempt } = app;
+  const list = byId("ideas");
+
+  /** Sends a change, and gives the focus back to the entry that was drawn anew. */
+  const change = (idea, request) =>
+    attempt(async () => {
+      const { board } = await session.update(request);
+      const entry = list.children[board.findIndex(({ id }) => id === idea.id)];
+      (entry?.querySelector("button") ?? byId("board-leaf")).focus();
+    });
+  const edit = (idea, changes) => change(idea, (id) => api.editIdea(id, idea.id, changes));
+
+  function replace(item, content) {
+    fill(item, content).querySelector("input, button").focus();
+  }
+
+  function editor(item, idea) {
+    const title = el("input", { value: idea.title, required: true, maxlength: 120 });
+    const pitch = el("textarea", { rows: 3, required: true }, idea.pitch);
+    const save = (event) => {
+      event.preventDefault();
+      edit(idea, { title: title.value, pitch: pitch.value === idea.pitch ? null : pitch.value });
+    };
+    return el(
+      "form",
+      { onsubmit: save },
+      el("label.line", {}, "Name", title),
+      el("label.line", {}, "Pitch (a new one is checked again)", pitch),
+      el(
+        "p.actions",
+        {},
+        el("button.button.primary", {}, "Save"),
+        button("Cancel", () => replace(item, summary(item, idea))),
+      ),
+    );
+  }
+
+  const confirmation = (item, idea) => [
+    el("p", {}, `Strike “${idea.title}” from the board?`),
+    el(
+      "p.actions",
+      {},
+      button("Keep it", () => replace(item, summary(item, idea))),
+      button("Strike it out", () => change(idea, (id) => api.removeIdea(id, idea.id)), "button.danger"),
+    ),
+  ];
+
+  const summary = (item, idea) => [
+    el("h3", {}, button(idea.title, () => edit(idea, { active: true }), "title")),
+    idea.pitch.toLowerCase() !== idea.title.toLowerCase() && el("p", {}, idea.pitch),
+    el(
+      "p.entry-foot",
+      {},
+      verdictMark(idea.check),
+      idea.check?.seal && el("span", {}, `Seal ${idea.check.total.toFixed(1)}`),
+      button("Edit", () => replace(item, editor(item, idea)), "quiet"),
+      button("Delete", () => replace(item, confirmation(item, idea)), "quiet"),
+    ),
+  ];
+
+  byId("compare").addEventListener("click", () => turns.act("compare_ideas", {}, "Compare my ideas"));
+  store.watch(["conversation", "view"], ({ conversation, view }) => {
+    const board = conversation?.board ?? [];
+    byId("board-count").textContent = board.length || "";
+    if (view !== "board") return;
+    const active = activeIdea(conversation);
+    const entries = board.map((idea) => {
+      const item = el("li", { "aria-current": idea === active && "true" });
+      return fill(item, summary(item, idea));
+    });
+    fill(list, entries);
+    byId("compare").disabled = board.length < 2;
+    fill(
+      byId("board-leaf"),
+      active?.check
+        ? verdictCard(active.check, app)
+        : emptyLeaf(board.length ? "Pick an idea to see its page." : "Nothing yet. Ink an idea, and it will be here."),
+    );
+  });
+}

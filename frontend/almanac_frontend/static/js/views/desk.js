@@ -1,0 +1,86 @@
+// The idea box. What is typed there is kept until a turn has carried it safely to the server.
+
+import { byId } from "../dom.js";
+import { keep, kept } from "../pocket.js";
+import { chosenFields } from "../vigil.js";
+import { count } from "../words.js";
+
+function vigilNote(state) {
+  if (!state.reachable) return "The Almanac is out of reach. Your words are safe here, and I shall keep knocking.";
+  if (!state.status) return "";
+  const { embed, brain } = state.status.models;
+  if (embed.state === "down") return `No verdicts for now. ${embed.detail ?? "The embedding model is down."}`;
+  if (embed.state === "loading" || !chosenFields(state).length) {
+    return "Mothback is still reading the field. Write now, and she will answer when she has finished.";
+  }
+  if (brain.state === "loading") return "Mothback is still waking. Verdicts work; her replies are brief for now.";
+  return brain.state === "down" ? "Mothback has lost her voice. Verdicts, gaps and plans still work." : "";
+}
+
+export function mountDesk({ store, turns }) {
+  const [desk, box] = [byId("desk"), byId("idea")];
+  let verbatim = false;
+  let underWay = "";
+
+  const excess = () => [...box.value].length - (store.state.status?.limits.idea_chars ?? Infinity);
+
+  function write(text) {
+    if (text !== box.value) box.value = text;
+    keep("draft", text || underWay);
+    byId("too-long").textContent = excess() > 0 ? `${count(excess(), "character")} too long` : "";
+  }
+
+  function send() {
+    const message = box.value.trim();
+    if (!message || excess() > 0) return box.focus();
+    turns.run({ message, verbatim });
+    verbatim = false;
+    write("");
+  }
+
+  box.addEventListener("input", () => write(box.value));
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    desk.requestSubmit();
+  });
+  desk.addEventListener("submit", (event) => {
+    event.preventDefault();
+    send();
+  });
+  byId("stop").addEventListener("click", () => {
+    turns.stop();
+    box.focus();
+  });
+  for (const example of byId("examples").querySelectorAll("button")) {
+    example.addEventListener("click", () => {
+      turns.run({ message: example.textContent });
+      byId("dialogue").focus({ preventScroll: true });
+    });
+  }
+
+  write(kept("draft") ?? "");
+  store.watch(["live"], ({ live }) => {
+    byId("stop").hidden = !live || Boolean(live.trouble);
+    const message = live?.request.message ?? "";
+    const unsent = live?.trouble ? "" : message;
+    if (unsent === underWay) return;
+    underWay = unsent;
+    if (live?.trouble) write(box.value || message);
+    else write(box.value.trim() === message ? "" : box.value);
+  });
+  store.watch(["status", "reachable", "field"], (state) => {
+    const note = vigilNote(state);
+    if (note !== byId("vigil").textContent) byId("vigil").textContent = note;
+  });
+
+  return {
+    text: () => box.value,
+    /** With `asIs`, the next message is sent with no jargon corrected. */
+    write(text, asIs = false) {
+      write(text);
+      verbatim ||= asIs;
+      box.focus();
+    },
+  };
+}

@@ -1,0 +1,42 @@
+// The right-hand page: the latest card or, before there is one, the frontispiece.
+
+import { renderCard } from "../cards/cards.js";
+import { byId, el, fill, icon } from "../dom.js";
+import { glyph } from "../wood/glyph.js";
+import { count } from "../words.js";
+
+function frontispiece({ store }) {
+  const { atlas } = store.state;
+  const outcome = (kind, emblem, name, meaning) =>
+    el(`div.${kind}`, {}, el("dt", {}, icon(emblem), name), el("dd", {}, meaning));
+  return el(
+    "div.frontispiece",
+    {},
+    el("p.running-head", {}, "The field so far"),
+    atlas
+      ? el(
+          "button.plate",
+          { onclick: () => store.set({ view: "wood" }) },
+          glyph(atlas, null, 420, 360),
+          el("span", {}, `${count(atlas.dots.length, "project")}, each a tree. Walk the Wood`),
+        )
+      : el("p.plate", {}, el("span.waiting", {}, "The Wood is being drawn")),
+    el(
+      "dl.outcomes",
+      {},
+      outcome("echo", "drop", "Echo", "It has been built. The ink bleeds, and I cite the pages."),
+      outcome("unwritten", "leaf", "Unwritten", "No page does it. The ink turns to gold."),
+    ),
+  );
+}
+
+export function mountLeaf(app) {
+  const leaf = byId("leaf");
+  app.store.watch(["card", "atlas"], ({ card }) => {
+    fill(leaf, card ? renderCard(card, app) : frontispiece(app));
+    leaf.classList.toggle("fresh", Boolean(card?.fresh));
+    leaf.scrollTop = 0;
+  });
+  // Showing a hidden page again would replay its animations.
+  app.store.watch(["view"], () => leaf.classList.remove("fresh"));
+}

@@ -1,0 +1,46 @@
+import { citation } from "../cards/citation.js";
+import { emptyLeaf } from "../cards/marks.js";
+import { verdictCard } from "../cards/verdict.js";
+import { byId, el, fill, onFile, section } from "../dom.js";
+import { megabytes, prizeName } from "../words.js";
+
+export function mountReview(app) {
+  const { store, api } = app;
+  const [drop, findings, leaf] = [byId("readme-drop"), byId("findings"), byId("review-leaf")];
+  const blank = () => fill(leaf, emptyLeaf("Its verdict will be written here."));
+  const fail = (message) => fill(findings, el("p.trouble", {}, message));
+
+  function show(review) {
+    const of = (severity) =>
+      review.findings.filter((finding) => finding.severity === severity).map(({ message }) => message);
+    const claims = [review.track, ...review.goals].filter(Boolean);
+    fill(
+      findings,
+      el("h3.reviewed", {}, review.title),
+      claims.length > 0 &&
+        el("p.aside", {}, `It claims: ${claims.map((id) => prizeName(store.state.pack, id)).join(", ")}.`),
+      review.itself && el("p.aside", {}, "Not counting your own ", citation(review.itself, app), "."),
+      !review.findings.length && el("p", {}, "I found nothing to mend."),
+      el("div.problems", {}, section("To mend", of("problem"))),
+      section("To consider", of("advice")),
+    );
+    fill(leaf, verdictCard(review.check, app, { title: review.title, onBoard: false }));
+  }
+
+  async function review(file) {
+    blank();
+    const limit = store.state.status?.limits.body_bytes;
+    if (file.size > limit) return fail(`That file is too large for a README. The limit is ${megabytes(limit)}.`);
+    fill(findings, el("p.progress", {}, el("span.waiting", {}, `Reading ${file.name}`)));
+    await api.review(file).then(show, (error) => fail(error.message));
+  }
+
+  onFile(byId("readme"), review);
+  drop.addEventListener("dragover", (event) => event.preventDefault());
+  drop.addEventListener("drop", (event) => {
+    event.preventDefault();
+    const [file] = event.dataTransfer.files;
+    if (file) review(file);
+  });
+  blank();
+}

@@ -1,0 +1,12 @@
+import { el } from "../dom.js";
+import { neighbours } from "./filter.js";
+import { createPainter } from "./painter.js";
+import { whole } from "./viewport.js";
+
+/** The Wood as a thumbnail, with the idea of `check`, if any, among its neighbours. */
+export function glyph(atlas, check, width, height) {
+  const canvas = el("canvas", { "aria-hidden": "true", "--width": `${width}px` });
+  const near = neighbours(atlas, check).filter((dot) => dot.echo);
+  createPainter(canvas, atlas)(whole(width, height), { dots: atlas.dots, check, near });
+  return canvas;
+}

@@ -1,0 +1,106 @@
+"""The pictures on the torn page: the sheet itself, the seal and the glyph."""
+
+from importlib.resources import files
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
+
+from almanac_contracts.fields import Atlas
+from almanac_contracts.verdicts import Check, Seal
+
+# Where the fans begin and end on the wax, as fractions of its width.
+_FAN_INNER, _FAN_OUTER = 0.125, 0.295
+# Pillow draws jagged shapes, so they are drawn large and then reduced.
+_OVERSAMPLE = 3
+
+
+def art(name: str, width: int | None = None) -> Image.Image:
+    data = (files("almanac_frontend") / "static" / "art" / f"{name}.webp").read_bytes()
+    image = Image.open(BytesIO(data)).convert("RGBA")
+    return ImageOps.contain(image, (width, 10 * width)) if width else image
+
+
+def _ragged(chance: np.random.Generator, length: int, depth: float) -> NDArray[np.float64]:
+    """A torn line: long wanderings, with ever smaller ones on top."""
+    along = np.linspace(0, 1, length)
+    waves = (
+        np.interp(along, np.linspace(0, 1, knots), chance.normal(0, (6 / knots) ** 0.6, knots))
+        for knots in (6, 17, 53, 160, 470)
+    )
+    return depth * np.sum(list(waves), axis=0)
+
+
+def sheet(size: tuple[int, int], seed: int) -> Image.Image:
+    """Aged paper in the hollow, torn down its left side. Each seed tears differently."""
+    width, height = size
+    chance = np.random.default_rng(seed)
+    y, x = np.indices((height, width), dtype=np.float32)
+    tear = x - 62 - _ragged(chance, height, 8)[:, None]
+    rim = np.minimum.reduce(
+        [
+            width - 44 - x + _ragged(chance, height, 1.8)[:, None],
+            y - 42 + _ragged(chance, width, 2.2),
+            height - 46 - y + _ragged(chance, width, 2.6),
+        ]
+    )
+    inside = np.clip(np.minimum(tear, rim), 0, None)
+    browning = 0.5 * np.exp(-inside / 70) + 0.55 * np.exp(-np.clip(rim, 0, None) / 9)
+    # A tear lays bare the paler core of the paper.
+    core = np.clip(9 + _ragged(chance, height, 3.5)[:, None] - tear, 0, 1)
+
+    def mask(amount: NDArray[np.floating]) -> Image.Image:
+        return Image.fromarray((np.clip(amount, 0, 1) * 255).astype(np.uint8))
+
+    paper = ImageOps.fit(art("paper"), size)
+    browned = ImageChops.multiply(paper, Image.new("RGBA", size, "#b98a52"))
+    paper.paste(browned, mask=mask(browning))
+    paper.paste("#fbf3df", mask=mask(core * 0.85))
+    outline = mask(inside / 1.5)
+    scene = ImageOps.fit(art("hollow"), size, centering=(0.95, 0.5))
+    shadow = ImageChops.offset(outline, 4, 12).filter(ImageFilter.BoxBlur(14))
+    scene.paste("#050202", mask=shadow)
+    scene.paste(paper, mask=outline)
+    return scene
+
+
+def wax_seal(verdict: str, seal: Seal, width: int) -> Image.Image:
+    """Each of the five fans is gilded outwards as far as its score."""
+    wax, gilt = art(f"wax-{verdict}"), art("gilt")
+    earned = Image.new("L", wax.size)
+    middle = wax.width / 2
+    for index, (_, score) in enumerate(seal):
+        reach = wax.width * (_FAN_INNER + (_FAN_OUTER - _FAN_INNER) * score.score / 10)
+        box = (middle - reach, middle - reach, middle + reach, middle + reach)
+        ImageDraw.Draw(earned).pieslice(box, 72 * index - 126, 72 * index - 54, fill=255)
+    gilt.putalpha(ImageChops.multiply(gilt.getchannel("A"), earned))
+    return Image.alpha_composite(wax, gilt).resize((width, width))
+
+
+def glyph(check: Check, atlas: Atlas, width: int, colour: str) -> Image.Image:
+    """You vs the Wood: every page as a dot, and the idea among them as a star."""
+    side = width * _OVERSAMPLE
+    image = Image.new("RGBA", (side, side))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((3, 3, side - 3, side - 3), 18, "#8a6a3018", "#6b4a2b", 5)
+    pen.rounded_rectangle((18, 18, side - 18, side - 18), 8, None, "#6b4a2b90", 2)
+
+    def place(spot: tuple[float, float]) -> tuple[float, float]:
+        return side * (0.09 + 0.82 * spot[0]), side * (0.09 + 0.82 * spot[1])
+
+    radius = side * min(0.013, 0.17 / max(len(atlas.dots), 1) ** 0.5)
+    echoed = {echo.page for echo in check.echoes if echo.field == atlas.field}
+    for dot in sorted(atlas.dots, key=lambda dot: dot.page in echoed):
+        if dot.page in echoed:
+            pen.circle(place(dot.spot), side * 0.02, colour)
+        else:
+            pen.circle(place(dot.spot), radius, "#44552fc0")
+    if check.spot:
+        x, y = place(check.spot)
+        turns = np.arange(8) * np.pi / 4
+        reach = side * np.tile([0.075, 0.024], 4)
+        star = list(zip(x + reach * np.sin(turns), y - reach * np.cos(turns), strict=True))
+        pen.circle((x, y), side * 0.085, None, colour, 5)
+        pen.polygon(star, "#f2c141", "#3a2410", 4)
+    return image.reduce(_OVERSAMPLE)
