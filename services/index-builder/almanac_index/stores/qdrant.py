@@ -241,7 +241,8 @@ def _points(build: Build) -> Iterator[models.PointStruct]:
 
 
 def _in_requests(points: Iterable[models.PointStruct]) -> Iterator[list[models.PointStruct]]:
-    batch, size = [], 0
+    batch: list[models.PointStruct] = []
+    size = 0
     for point in points:
         if size >= _CHUNK_BYTES:
             yield batch
