@@ -8,6 +8,8 @@ from functools import cache
 import av
 import numpy as np
 
+# Even whisper-tiny follows espeak-ng through this one, in every format.
+IDEA = "I have an idea for a computer game about history."
 FORMATS = {
     "wav": ("wav", "pcm_s16le", {}),
     "mp3": ("mp3", "libmp3lame", {}),

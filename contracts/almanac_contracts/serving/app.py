@@ -23,7 +23,7 @@ from almanac_contracts.settings import Settings
 
 DRAIN_SECONDS = 25
 # Longer than a client keeps an idle connection, so that it never picks one that is closing.
-_KEEP_ALIVE_SECONDS = 75
+KEEP_ALIVE_SECONDS = 75
 
 
 class Health(Value):
@@ -114,6 +114,6 @@ def run(app: FastAPI, host: str, port: int) -> None:
         port=port,
         log_config=None,
         access_log=False,
-        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )

@@ -1,6 +1,6 @@
 """Calls another service, and raises its coded errors as if it ran in this process."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -41,8 +41,19 @@ class _Refusal(BaseModel):
 
 
 class ServiceClient:
-    def __init__(self, name: str, url: str, key: str | None = None, timeout: float = 120) -> None:
-        """`timeout` is the longest silence allowed, in seconds."""
+    def __init__(
+        self,
+        name: str,
+        url: str,
+        key: str | None = None,
+        timeout: float = 120,
+        passes_on: Iterable[type[AlmanacError]] = (),
+    ) -> None:
+        """`timeout` is the longest silence allowed, in seconds.
+
+        Bad input and overload keep their codes, and so do the errors in `passes_on`.
+        """
+        self._passes_on = {error.code: error for error in (errors.QuotaExceededError, *passes_on)}
         self._http = httpx.Client(
             # OpenAI's clients are given the URL with /v1, so people write it either way.
             base_url=url.rstrip("/").removesuffix("/v1"),
@@ -109,8 +120,8 @@ class ServiceClient:
             return BusyError(reason.message, int(wait) if wait.isdecimal() else 1)
         if response.status_code in _PASSED_ON:
             return _PASSED_ON[response.status_code](reason.message)
-        if reason.code == errors.QuotaExceededError.code:
-            return errors.QuotaExceededError(reason.message)
+        if passed_on := self._passes_on.get(str(reason.code)):
+            return passed_on(reason.message)
         return ModelUnavailableError(
             f"{self._service} answered {response.status_code}: {reason.message}"
         )

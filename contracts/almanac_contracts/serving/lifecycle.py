@@ -36,6 +36,9 @@ class Loader(Generic[RuntimeT]):
 
     def get(self) -> RuntimeT:
         """Waits for the model. After a failure, the next call tries again."""
+        # Without the lock, which a forked worker could inherit while another thread holds it.
+        if self._runtime is not None:
+            return self._runtime
         with self._lock:
             if self._runtime is None:
                 try:

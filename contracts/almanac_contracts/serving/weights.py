@@ -34,19 +34,15 @@ class Weights:
         return self.file.lower().endswith(".gguf")
 
 
-def fetch(spec: str, setting: str, *, revision: str | None = None) -> Path:
+def fetch(spec: str, setting: str) -> Path:
     """The file or folder that `spec` names. A failure points the user to the `setting`."""
     weights = Weights.parse(spec)
     if weights.path:
         if not weights.path.exists():
             raise ModelUnavailableError(f"There is no model at {weights.path}. Check {setting}.")
         return weights.path
-    revision = revision or weights.revision
     try:
-        try:
-            return _from_hub(weights, revision, local_files_only=True)
-        except FileNotFoundError:
-            return _from_hub(weights, revision, local_files_only=False)
+        return _cached(weights) or _download(weights)
     # The Hub's client lets through the errors of its HTTP library, of Xet and of the disk.
     except Exception as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
@@ -57,21 +53,40 @@ def fetch(spec: str, setting: str, *, revision: str | None = None) -> Path:
         ) from error
 
 
-def _from_hub(weights: Weights, revision: str | None, *, local_files_only: bool) -> Path:
-    from huggingface_hub import hf_hub_download, snapshot_download
+def _cached(weights: Weights) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
     if weights.file:
-        return Path(
-            hf_hub_download(
-                weights.repo, weights.file, revision=revision, local_files_only=local_files_only
-            )
-        )
-    return Path(
+        # `hf_hub_download` calls the Hub even with `local_files_only`, to build its user agent.
+        found = try_to_load_from_cache(weights.repo, weights.file, revision=weights.revision)
+        return Path(found) if isinstance(found, str) else None
+    try:
+        return _snapshot(weights, local_files_only=True)
+    except FileNotFoundError:
+        return None
+
+
+def _download(weights: Weights) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    if weights.file:
+        return Path(hf_hub_download(weights.repo, weights.file, revision=weights.revision))
+    return _snapshot(weights, local_files_only=False)
+
+
+def _snapshot(weights: Weights, *, local_files_only: bool) -> Path:
+    from huggingface_hub import snapshot_download
+
+    folder = Path(
         snapshot_download(
             weights.repo,
-            revision=revision,
+            revision=weights.revision,
             allow_patterns=_NEEDED,
             ignore_patterns=_UNNEEDED,
             local_files_only=local_files_only,
         )
     )
+    # Another program may have cached the tokenizer alone.
+    if not any(folder.rglob("*.safetensors")):
+        raise FileNotFoundError("no safetensors weights were found; name a GGUF as repo:file.gguf")
+    return folder

@@ -1,5 +1,6 @@
 """Nemotron, or any other .nemo checkpoint, through NeMo."""
 
+import logging
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,6 +18,10 @@ class NemoRuntime:
                 "repository's name alone, which runs it through transformers."
             )
         with TORCH_LOADING:
+            from nemo.utils import logging as its_logging
+
+            # It prints whole training configs, and a warning with every call.
+            its_logging.setLevel(logging.ERROR)
             from nemo.collections.asr.models import ASRModel
 
             # NeMo picks the GPU where there is one.

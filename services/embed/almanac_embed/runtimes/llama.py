@@ -1,12 +1,12 @@
 """Embeds with a GGUF file through llama-cpp-python."""
 
 import os
-import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from multiprocessing import get_context
 from multiprocessing.managers import BaseManager
 from pathlib import Path
+from platform import system
 from threading import Lock
 
 import numpy as np
@@ -68,7 +68,7 @@ def open_gguf(file: Path) -> Runtime:
             f"{file.name} needs llama-cpp-python. Install the `llama` extra, or use the compact "
             "models: ALMANAC_MODELS=compact."
         )
-    if sys.platform != "darwin":
+    if system() != "Darwin":
         return LlamaRuntime(file)
     # On macOS, llama.cpp and torch load rival OpenMP libraries and cannot share a process.
     host = _Host(ctx=get_context("spawn"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from almanac_contracts.models import Vectors
-from almanac_contracts.serving.lifecycle import TORCH_LOADING
+from almanac_contracts.serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 # Attention's memory grows with the square of this. Models that allow more get windows.
 _LONGEST_WINDOW = 2048
@@ -12,20 +12,19 @@ _LONGEST_WINDOW = 2048
 
 class SentenceTransformersRuntime:
     def __init__(self, folder: Path) -> None:
-        with TORCH_LOADING:
+        with loading_pretrained():
             import torch
             from sentence_transformers import SentenceTransformer
             from tokenizers import Tokenizer
 
-            # Where the CPU has bfloat16 it is 2 to 4 times as fast, and vectors agree with
-            # float32 to cosine 0.9998 (tests/measure/embed_precision.py).
-            native = torch.cpu._is_avx512_bf16_supported()
+            # Vectors agree with float32's to cosine 0.9998 (tests/measure/embed_precision.py).
+            dtype = torch.bfloat16 if cpu_has_bfloat16() else torch.float32
             self._model = SentenceTransformer(
                 str(folder),
                 # Verdicts must not spend a Space's GPU quota.
                 device="cpu",
                 local_files_only=True,
-                model_kwargs={"dtype": torch.bfloat16 if native else torch.float32},
+                model_kwargs={"dtype": dtype},
             ).eval()
         # The model's own tokenizer truncates, and changes its settings on every call.
         self._counter = Tokenizer.from_str(self._model.tokenizer.backend_tokenizer.to_str())
