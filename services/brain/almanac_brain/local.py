@@ -118,7 +118,9 @@ class LocalBrain:
         if url:
             from almanac_brain.runtimes.upstream import UpstreamRuntime
 
-            return UpstreamRuntime(url, self._model.id, with_adapter=adapter is not None)
+            return UpstreamRuntime(
+                url, self._model.id, with_adapter=adapter is not None, prefix_cache=prefix_cache
+            )
         weights = fetch(self._model.id, "ALMANAC_BRAIN_MODEL")
         if Weights.parse(self._model.id).is_gguf:
             from almanac_brain.runtimes.llama_runtime import LlamaRuntime

@@ -18,7 +18,7 @@ class PrefixCache:
 
     def lookup(self, prompt: Sequence[int]) -> tuple[int, States]:
         """The longest known beginning, short of the last token, whose logits are needed."""
-        shared = {tokens: _shared(tokens, prompt[:-1]) for tokens in self._entries}
+        shared = {tokens: shared_length(tokens, prompt[:-1]) for tokens in self._entries}
         best = max(shared, key=shared.__getitem__, default=())
         length = shared.get(best, 0)
         if not length:
@@ -27,7 +27,9 @@ class PrefixCache:
         return length, [(_head(keys, length), _head(values, length)) for keys, values in states]
 
     def store(self, prompt: Sequence[int], states: States) -> None:
-        for tokens in [known for known in self._entries if _shared(known, prompt) == len(known)]:
+        for tokens in [
+            known for known in self._entries if shared_length(known, prompt) == len(known)
+        ]:
             del self._entries[tokens]
         self._entries[tuple(prompt)] = states
         while sum(map(len, self._entries)) > self._max_tokens:
@@ -38,6 +40,6 @@ def _head(states: Any, length: int) -> Any:
     return torch.narrow(states, 2, 0, length)
 
 
-def _shared(first: Sequence[int], second: Sequence[int]) -> int:
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     differences = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differences, min(len(first), len(second)))

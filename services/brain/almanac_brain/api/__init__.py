@@ -1,0 +1,1 @@
+"""OpenAI's chat API, as the service speaks it and as our clients hear it."""

@@ -1,0 +1,124 @@
+"""The brain through a model server: vLLM, llama-server or Ollama.
+
+The server is asked for raw text and its own tool parser is left idle, since vLLM's loses the
+arguments of a call with a JSON body. Each server ignores the fields that are meant for the others.
+"""
+
+from cachetools.func import ttl_cache
+
+from almanac_brain.adapters import SERVED_NAME
+from almanac_brain.api.replies import CalledFunction, Usage, read_chunks
+from almanac_brain.api.requests import streaming_body
+from almanac_brain.calls.formats import CALL_TAGS
+from almanac_brain.catalog import is_build_of
+from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, TOP_K, Job, Runtime, Step, Steps
+from almanac_contracts.base import Value
+from almanac_contracts.errors import AlmanacError, ModelUnavailableError
+from almanac_contracts.serving.client import ServiceClient
+
+_QUICK_SECONDS = 2
+# Where special tokens are kept, the one that ends a turn would be shown as text.
+_TURN_ENDS = ("<|im_end|>", "</s>")
+# English has about four bytes a token, so this errs towards too many.
+_BYTES_A_TOKEN = 3
+
+
+class _Served(Value):
+    id: str
+    owned_by: str = ""
+
+
+class _ServedList(Value):
+    data: list[_Served] | None = None
+
+
+class _Tokens(Value):
+    tokens: list[int]
+
+
+class UpstreamRuntime(Runtime):
+    """Holds no state of the server's for long, so either may restart without the other."""
+
+    def __init__(self, url: str, model: str, *, with_adapter: bool, prefix_cache: bool) -> None:
+        self._server = ServiceClient("model", url)
+        self._model = model
+        self._with_adapter = with_adapter
+        self._prefix_cache = prefix_cache
+        self._served = ttl_cache(ttl=1)(self._find_served)
+
+    def trouble(self) -> str | None:
+        try:
+            self._served()
+        except AlmanacError as error:
+            return str(error)
+        return None
+
+    def count_tokens(self, text: str) -> int:
+        served = self._served()
+        # Ollama has no route to its tokenizer.
+        if served.owned_by not in ("vllm", "llamacpp"):
+            return -(-len(text.encode()) // _BYTES_A_TOKEN)
+        body = {"model": served.id, "prompt": text, "content": text, "add_special_tokens": False}
+        return len(self._server.ask(_Tokens, "POST", "/tokenize", json=body).tokens)
+
+    def generate(self, job: Job) -> Steps:
+        usage, cut_short = Usage(), False
+        parsed: dict[int, list[CalledFunction]] = {}
+        with self._server.stream("POST", "/v1/chat/completions", json=self._body(job)) as response:
+            for chunk in read_chunks(response):
+                usage = chunk.usage or usage
+                for choice in chunk.choices:
+                    cut_short |= choice.finish_reason == "length"
+                    for call in choice.delta.tool_calls or ():
+                        parsed.setdefault(call.index, []).append(call.function)
+                    yield Step(choice.delta.content or "")
+        # Ollama parses calls whatever it is asked, so they are put back as text.
+        text = "".join(map(_as_written, parsed.values()))
+        yield Step(text, usage.prompt_tokens, usage.completion_tokens, cut_short)
+
+    def _body(self, job: Job) -> dict[str, object]:
+        request = job.request
+        body = streaming_body(request) | {
+            "model": self._served().id,
+            "messages": job.messages,
+            "tools": job.template_tools,
+            "tool_choice": "none",
+            "max_tokens": min(request.max_tokens, MAX_CONTEXT_TOKENS // 2),
+            "stop": [*filter(None, request.stop), *_TURN_ENDS],
+            "top_k": TOP_K,
+            "chat_template_kwargs": {"enable_thinking": False},
+            # vLLM
+            "skip_special_tokens": False,
+            "spaces_between_special_tokens": False,
+            # llama-server
+            "preserved_tokens": CALL_TAGS,
+            "repeat_penalty": request.repetition_penalty,
+            "cache_prompt": self._prefix_cache,
+        }
+        if not job.template_tools:
+            del body["tools"], body["tool_choice"]
+        if job.grammar:
+            # Never vLLM's old `guided_*` fields, which it accepts and ignores.
+            body |= {"structured_outputs": {"grammar": job.grammar}, "grammar": job.grammar}
+        return body
+
+    def _find_served(self) -> _Served:
+        listed = self._server.ask(_ServedList, "GET", "/v1/models", timeout=_QUICK_SECONDS)
+        served = listed.data or []
+        wanted = SERVED_NAME if self._with_adapter else self._model
+        exact = [model for model in served if model.id.removesuffix(":latest") == wanted]
+        alike = [model for model in served if is_build_of(model.id, wanted.removesuffix(".gguf"))]
+        if exact or alike:
+            return (exact or alike)[0]
+        names = ", ".join(model.id for model in served) or "no model"
+        way_out = (
+            f"Serve the adapter under the name {SERVED_NAME}, or unset ALMANAC_BRAIN_ADAPTER."
+            if self._with_adapter
+            else "Set ALMANAC_BRAIN_MODEL to the name of the one to use."
+        )
+        raise ModelUnavailableError(f"The model server has {names}, and no {wanted}. {way_out}")
+
+
+def _as_written(pieces: list[CalledFunction]) -> str:
+    name = "".join(piece.name for piece in pieces)
+    return f'<function name="{name}">{"".join(piece.arguments for piece in pieces)}</function>'

@@ -1,0 +1,81 @@
+"""An adapter's model card, and its way to the Hub."""
+
+from pathlib import Path
+
+from huggingface_hub import HfApi, ModelCard, ModelCardData
+
+from almanac_brain.adapters import CONFIG_FILE, MANIFEST_FILE, WEIGHTS_FILE
+from almanac_brain.catalog import BRAINS
+from almanac_brain.training.recipe import Run
+from almanac_contracts.errors import UnavailableError
+
+CARD_FILE = "README.md"
+ADAPTER_FILES = (CONFIG_FILE, WEIGHTS_FILE, MANIFEST_FILE, CARD_FILE)
+
+_CARD = """\
+---
+{metadata}
+---
+
+# Mothback
+
+A LoRA for [{run.base}](https://huggingface.co/{run.base}), made by `almanac train` for The
+Unwritten Almanac, which tells hackathon builders whether their idea has already been built.
+
+It has two jobs. It answers a builder's message with one tool call, without being shown the tools'
+schemas, and it adds a suggestion and a question to a verdict. Calls look like this:
+
+    <function name="get_project">{{"page": 47}}</function>
+
+To use it, set `ALMANAC_BRAIN_ADAPTER` to this folder or repository. To measure it, run
+`almanac bakeoff`.
+
+## Training
+
+| | |
+|---|---|
+| Examples | {run.examples:,}, all model-written, in English |
+| Longest prompt | {run.longest_prompt} tokens |
+| Steps | {steps:,} of {run.recipe.batch_size} examples, with the loss on the completion alone |
+| LoRA | rank {run.recipe.rank} on every linear layer, learning rate {run.recipe.learning_rate:g} |
+| Loss, first and last tenth of the steps | {run.first_loss:.2f}, {run.last_loss:.2f} |
+
+## Limits
+
+It expects the Almanac's own short prompts. Its advice comes from a small model and can be wrong or
+odd. It decides no verdict, and the Almanac checks each of its sentences before showing it.
+"""
+
+
+def write_card(run: Run, folder: Path) -> None:
+    metadata = ModelCardData(
+        base_model=run.base,
+        library_name="peft",
+        pipeline_tag="text-generation",
+        language="en",
+        license=next((known.license for known in BRAINS.values() if known.id == run.base), None),
+        tags=["lora", "function-calling", "unwritten-almanac"],
+    )
+    text = _CARD.format(metadata=metadata.to_yaml(), run=run, steps=len(run.losses))
+    ModelCard(text).save(folder / CARD_FILE)
+
+
+def push(folder: Path, repo: str) -> str:
+    """Uploads the adapter's own files and nothing else. Gives the repository's address."""
+    api = HfApi()
+    try:
+        created = api.create_repo(repo, exist_ok=True)
+        api.upload_folder(
+            repo_id=created.repo_id,
+            folder_path=folder,
+            allow_patterns=list(ADAPTER_FILES),
+            commit_message="Upload the adapter",
+        )
+    # The Hub's client lets through the errors of its HTTP library, of Xet and of the disk.
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise UnavailableError(
+            f"The adapter could not be pushed to {repo} ({cause}). It is safe in {folder}. Set "
+            f"HF_TOKEN to a token that can write there, then run: hf upload {repo} {folder}"
+        ) from error
+    return str(created)

@@ -1,0 +1,51 @@
+"""What goes into a training run and what comes out, with no model library imported."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from almanac_brain.calls.formats import CallFormat
+from almanac_contracts.models import BrainRequest, ToolCall
+
+# The shortest of the formats, and one that no tokenizer needs special tokens for.
+CALL_FORMAT: CallFormat = "function-json"
+
+
+@dataclass(frozen=True)
+class Example:
+    request: BrainRequest
+    answer: ToolCall | str
+    # The call's arguments are not known, so the lesson ends after the tool's name.
+    name_only: bool = False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int = 2
+    # Rank 8 on every linear layer of SmolLM2-360M is 8.7 MB, small enough to ship.
+    rank: int = 8
+    learning_rate: float = 8e-4
+    batch_size: int = 12
+    max_steps: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Run:
+    base: str
+    recipe: Recipe
+    examples: int
+    longest_prompt: int
+    losses: tuple[float, ...]
+
+    @property
+    def first_loss(self) -> float:
+        """Over the first tenth of the steps, since one batch says little."""
+        return fmean(self.losses[: self._tenth])
+
+    @property
+    def last_loss(self) -> float:
+        return fmean(self.losses[-self._tenth :])
+
+    @property
+    def _tenth(self) -> int:
+        return max(len(self.losses) // 10, 1)

@@ -1,0 +1,167 @@
+"""The training loop: PEFT's LoRA, on the completion alone, with the prompts used in serving."""
+
+import hashlib
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft.helpers import disable_input_dtype_casting
+from safetensors.torch import save
+
+from almanac_brain.adapters import MANIFEST_FILE, WEIGHTS_FILE, Manifest
+from almanac_brain.calls.formats import write_call
+from almanac_brain.prompting import Prompter
+from almanac_brain.runtimes.pretrained import ChatTokenizer, best_device, best_dtype, load_model
+from almanac_brain.training.packing import Encoded, pack_by_opening
+from almanac_brain.training.recipe import CALL_FORMAT, Example, Recipe, Run
+from almanac_contracts.serving.weights import fetch
+
+CHECKPOINT_FILE = "checkpoint.pt"
+CHECKPOINT_EVERY = 20
+WARM_UP_STEPS = 10
+# A call turns on a token or two among many easy ones, and would be drowned out by the prose.
+CALL_WEIGHT = 3.0
+_LINEAR_LAYERS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
+
+# Takes the steps done and the steps in all.
+Progress = Callable[[int, int], None]
+
+
+def train_adapter(
+    base: str, examples: Sequence[Example], out: Path, recipe: Recipe, progress: Progress
+) -> Run:
+    """Writes the adapter into the folder `out`. An interrupted run of the same work carries on."""
+    folder = fetch(base, "ALMANAC_BRAIN_MODEL")
+    tools = sorted({tool.name for example in examples for tool in example.request.tools})
+    encoded = _encode(examples, ChatTokenizer(folder), tools)
+    batches = _batches(encoded, recipe)
+    torch.manual_seed(recipe.seed)
+    config = LoraConfig(
+        r=recipe.rank,
+        lora_alpha=2 * recipe.rank,
+        target_modules=_LINEAR_LAYERS,
+        task_type="CAUSAL_LM",
+    )
+    model = get_peft_model(load_model(folder), config).to(best_device())
+    trained = [weight for weight in model.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0, fused=True)
+
+    work = hashlib.sha256(repr((base, recipe, batches)).encode()).hexdigest()
+    checkpoint = _Checkpoint(out / CHECKPOINT_FILE, work, model, optimizer)
+    losses = checkpoint.restore()
+    for step in range(len(losses), len(batches)):
+        optimizer.param_groups[0]["lr"] = recipe.learning_rate * _pace(step, len(batches))
+        losses.append(_backward(model, batches[step]))
+        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if len(losses) % CHECKPOINT_EVERY == 0:
+            checkpoint.save(losses)
+        progress(len(losses), len(batches))
+
+    _save(model, base, Manifest(call_format=CALL_FORMAT, tools=tuple(tools)), out)
+    checkpoint.path.unlink(missing_ok=True)
+    return Run(
+        base=base,
+        recipe=recipe,
+        examples=len(examples),
+        longest_prompt=max(len(example.prompt) for example in encoded),
+        losses=tuple(losses),
+    )
+
+
+def _encode(
+    examples: Sequence[Example], tokenizer: ChatTokenizer, tools: Sequence[str]
+) -> list[Encoded]:
+    prompter = Prompter(CALL_FORMAT, tokenizer.control_tokens, tools)
+    encoded = []
+    for example in examples:
+        job = prompter.job(example.request)
+        if isinstance(example.answer, str):
+            completion, weight = tokenizer.completion(job, example.answer), 1.0
+        else:
+            call, weight = write_call(example.answer, CALL_FORMAT), CALL_WEIGHT
+            named = call.partition(example.answer.name + '"')[0] + example.answer.name
+            whole = tokenizer.completion(job, call)
+            completion = tokenizer.encode(named) if example.name_only else whole
+        encoded.append(Encoded(tuple(tokenizer.prompt(job)), tuple(completion), weight))
+    return encoded
+
+
+def _batches(encoded: list[Encoded], recipe: Recipe) -> list[list[Encoded]]:
+    shuffler = random.Random(recipe.seed)
+    order = [
+        example for _ in range(recipe.epochs) for example in shuffler.sample(encoded, len(encoded))
+    ]
+    size = recipe.batch_size
+    return [order[start : start + size] for start in range(0, len(order), size)][: recipe.max_steps]
+
+
+def _pace(step: int, steps: int) -> float:
+    """A short warm-up, then a cosine down to nothing."""
+    return min(1, (step + 1) / WARM_UP_STEPS) * (1 + math.cos(math.pi * step / steps)) / 2
+
+
+def _backward(model: Any, batch: list[Encoded]) -> float:
+    weight = sum(example.weight * len(example.completion) for example in batch)
+    total = 0.0
+    # The adapter's weights stay in float32, and the arithmetic is in the model's own type.
+    half = best_dtype() == torch.bfloat16
+    for pack in pack_by_opening(batch):
+        with (
+            torch.autocast(best_device(), torch.bfloat16, half),
+            disable_input_dtype_casting(model),
+        ):
+            loss = pack.loss(model) / weight
+        loss.backward()
+        total += loss.item()
+    return total
+
+
+def _save(model: Any, base: str, manifest: Manifest, out: Path) -> None:
+    # float16 halves the file, and NumPy, which writes the GGUF for llama.cpp, has no bfloat16.
+    weights = get_peft_model_state_dict(model, save_embedding_layers=False)
+    halved = {name: weight.half().cpu() for name, weight in weights.items()}
+    # Not `save_file`, which leaves a file that only its owner, and so no other container, can read.
+    (out / WEIGHTS_FILE).write_bytes(save(halved, metadata={"format": "pt"}))
+    config = model.active_peft_config
+    config.base_model_name_or_path = base
+    config.inference_mode = True
+    config.save_pretrained(out)
+    (out / MANIFEST_FILE).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class _Checkpoint:
+    path: Path
+    # A digest of the model, recipe and data. A checkpoint of other work is ignored.
+    work: str
+    model: Any
+    optimizer: Any
+
+    def save(self, losses: list[float]) -> None:
+        state = {
+            "work": self.work,
+            "losses": losses,
+            "adapter": get_peft_model_state_dict(self.model, save_embedding_layers=False),
+            "optimizer": self.optimizer.state_dict(),
+        }
+        partial = self.path.with_suffix(".partial")
+        torch.save(state, partial)
+        partial.replace(self.path)
+
+    def restore(self) -> list[float]:
+        """The losses of the steps that are already done."""
+        if not self.path.exists():
+            return []
+        state = torch.load(self.path, map_location="cpu")
+        if state["work"] != self.work:
+            return []
+        set_peft_model_state_dict(self.model, state["adapter"])
+        self.optimizer.load_state_dict(state["optimizer"])
+        return list(state["losses"])
