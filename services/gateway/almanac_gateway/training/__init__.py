@@ -1,0 +1,1 @@
+"""What the brain is taught and tested on, built from the advisor's own prompts and tools."""

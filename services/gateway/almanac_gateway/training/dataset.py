@@ -1,0 +1,79 @@
+"""The training examples: the prompts that the advisor sends, with the answers that it hopes for."""
+
+import random
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz, process, utils
+
+from almanac_advisor.prompts import NO_TOOL, CountTokens, routing_request, voice_request
+from almanac_advisor.routing.examples import load_examples
+from almanac_advisor.voice.brief import Cue
+from almanac_advisor.voice.facts import FactCheck
+from almanac_advisor.voice.sentences import split_sentences
+from almanac_brain.training.recipe import Example
+from almanac_contracts.models import TextDelta
+from almanac_contracts.plans import Profile
+from almanac_gateway.training.material import Material, WrittenIdea, load_material
+from almanac_gateway.training.messages import Labelled, MessageWriter, conversation_with
+
+# A classifier's example this like a test message is the same phrasing, and is left out.
+_SAME_PHRASING = 80
+
+
+def training_examples(count_tokens: CountTokens) -> list[Example]:
+    material = load_material("train")
+    return [*_calls(material, count_tokens), *_replies(material, count_tokens)]
+
+
+def held_out_messages() -> list[Labelled]:
+    return list(MessageWriter(load_material("test")).messages())
+
+
+def written_replies(idea: WrittenIdea, risk: str) -> list[tuple[Cue, str]]:
+    return [
+        (Cue("unwritten", idea.pitch), idea.first),
+        (Cue("echo", idea.pitch, idea.built, is_echo=True), idea.different),
+        (Cue("score", idea.pitch, f"weakest on {idea.weakest}"), idea.improve),
+        (Cue("plan", idea.pitch, risk), idea.test),
+    ]
+
+
+def objections(cue: Cue, reply: str) -> list[str | None]:
+    """The fact check's answer to each sentence."""
+    check = FactCheck(cue)
+    return [check.objection(sentence) for sentence in split_sentences([TextDelta(text=reply)])]
+
+
+def _calls(material: Material, count_tokens: CountTokens) -> Iterator[Example]:
+    def example(labelled: Labelled, *, name_only: bool) -> Example:
+        request = routing_request(
+            labelled.message, labelled.conversation, tuned=True, count_tokens=count_tokens
+        )
+        return Example(request, labelled.call, name_only)
+
+    writer = MessageWriter(material)
+    for labelled in writer.messages():
+        yield example(labelled, name_only=False)
+    # The classifier's examples have no arguments, so they teach only the choice of tool.
+    held_out = [utils.default_process(labelled.message) for labelled in held_out_messages()]
+    for known in load_examples():
+        message = utils.default_process(known.message)
+        if not process.extractOne(
+            message, held_out, scorer=fuzz.ratio, score_cutoff=_SAME_PHRASING
+        ):
+            labelled = writer.on_some_board(known.message, known.intent.tool or NO_TOOL.name)
+            yield example(labelled, name_only=True)
+
+
+def _replies(material: Material, count_tokens: CountTokens) -> Iterator[Example]:
+    """Only those that the fact check would let through whole."""
+    pick = random.Random(0).choice
+    slots = material.slots
+    for idea in material.ideas:
+        for cue, reply in written_replies(idea, pick(slots["risk"])):
+            known = Profile(skills=pick(slots["skill"]), time=pick(slots["time"]))
+            profile = pick((known, Profile(), Profile(), Profile(), Profile()))
+            conversation = conversation_with([]).model_copy(update={"profile": profile})
+            if not any(objections(cue, reply)):
+                request = voice_request(cue, conversation, tuned=True, count_tokens=count_tokens)
+                yield Example(request, reply)

@@ -1,0 +1,24 @@
+"""A whole training run, as a laptop, the lab and Modal all make it."""
+
+from pathlib import Path
+
+from almanac_brain.runtimes.pretrained import ChatTokenizer
+from almanac_brain.training.publishing import write_card
+from almanac_brain.training.recipe import Recipe, Run
+from almanac_brain.training.trainer import Progress, train_adapter
+from almanac_contracts.errors import BadInputError
+from almanac_contracts.serving.weights import Weights, fetch
+from almanac_gateway.training.dataset import training_examples
+
+
+def train_mothback(base: str, out: Path, recipe: Recipe, progress: Progress) -> Run:
+    if Weights.parse(base).is_gguf:
+        raise BadInputError(
+            f"{base} is a GGUF, which can't be trained. Give --base the model that it was made "
+            "from. The adapter will then work with the GGUF too."
+        )
+    tokenizer = ChatTokenizer(fetch(base, "--base"))
+    examples = training_examples(lambda text: len(tokenizer.encode(text)))
+    run = train_adapter(base, examples, out, recipe, progress)
+    write_card(run, out)
+    return run
