@@ -36,6 +36,7 @@ class Trace(Value):
 class Turn(Value):
     id: str
     at: AwareDatetime
+    field: str
     message: str = Field(description="As corrected. For a button, what the button does.")
     corrections: tuple[Correction, ...] = ()
     card: CardEvent | None = None

@@ -1,4 +1,4 @@
-"""Takes in an exported conversation. Anyone can edit a bundle, so only the builder's words count."""
+"""Takes in an exported conversation. Anyone can edit one, so only the builder's words count."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from almanac_contracts.plans import Profile
 
 
 def restore(bundle: Conversation, blank: Desk) -> Conversation:
-    """Fills a new conversation from the bundle. Every idea is checked again, and no card is kept."""
+    """Fills a blank conversation. Every idea is checked again, and no card is kept."""
     said = {name: clip(value, MAX_PROFILE_CHARS) for name, value in bundle.profile if value}
     known = {prize.id for prize in blank.view.pack.prizes}
     turns = [

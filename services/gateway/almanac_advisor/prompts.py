@@ -7,8 +7,11 @@ crawled text enters a prompt that can call a tool.
 
 from collections.abc import Callable
 
+from pydantic import JsonValue
+
 from almanac_advisor.board import active_idea
 from almanac_advisor.tools import TOOLS
+from almanac_advisor.tools.ideas import RESEARCH
 from almanac_advisor.voice.brief import Cue, Occasion
 from almanac_advisor.words import clip
 from almanac_contracts.conversations import Conversation
@@ -22,12 +25,18 @@ _TEMPLATE_TOKENS = 8
 CountTokens = Callable[[str], int]
 Messages = tuple[ChatMessage, ...]
 
+_NO_PARAMETERS: dict[str, JsonValue] = {"type": "object", "properties": {}}
 NO_TOOL = ToolSpec(
     name="talk",
     description="Small talk, or a question about the event's rules or about you.",
-    parameters={"type": "object", "properties": {}},
+    parameters=_NO_PARAMETERS,
 )
-ROUTING_TOOLS = (*(tool.spec() for tool in TOOLS.values()), NO_TOOL)
+ROUTING_TOOLS = (
+    # Code gives `research` the builder's own words, so the brain need not copy them.
+    RESEARCH.spec().model_copy(update={"parameters": _NO_PARAMETERS}),
+    *(tool.spec() for tool in TOOLS.values() if tool is not RESEARCH),
+    NO_TOOL,
+)
 
 _ROUTE = """\
 You route the messages of a hackathon builder. Answer with exactly one tool call and no other text.

@@ -63,11 +63,12 @@ class _Draft:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
-    def turn(self, stopped: bool) -> Turn:
+    def turn(self, field: str, stopped: bool) -> Turn:
         action = self.route.action
         return Turn(
             id=self.id,
             at=self.at,
+            field=field,
             message=self.message,
             corrections=self.corrections,
             card=self.card,
@@ -186,7 +187,7 @@ class TurnStream:
         draft.timings_ms.setdefault(moment, round((time.perf_counter() - self._began) * 1000, 1))
 
     def _save(self, draft: _Draft, stopped: bool, change: Change = lambda same: same) -> None:
-        turn = draft.turn(stopped)
+        turn = draft.turn(self._desk.conversation.field, stopped)
         self._staff.memory.change(self._session_id, lambda latest: with_turn(change(latest), turn))
 
 

@@ -38,12 +38,13 @@ _INLINE_PITCH = re.compile(
 _NICKNAME = re.compile(r"\b(?:the|my|that) ((?:\w+ ){1,2}?)(?:thing|one|idea)\b", re.IGNORECASE)
 _LEAST_PITCH_STEMS = 3
 _COMMAND_WORDS = """
-actual add ai alright app best board bookmark break breakdown build call chance checklist current
-day delight down draft evaluate feasibility feasible first fit forget give good grade help honest hour idea judge
-keep last later latest list look lose make mark mothback necessity need new next note order original
-originality other outline pin pitch plan previous prize project put rate rating remember roadmap
-rubric run same save schedule score seal second ship shortlist show start stash step store strong
-take tell ten thanks think timeline today tonight walk weak week weekend work write
+actual add ai alright app best better board bookmark break breakdown build call chance checklist
+compare current day delight down draft evaluate feasibility feasible first fit forget give good
+grade help honest hour idea judge keep last later latest list look lose make mark mothback necessity
+need new next note order original originality other outline pin pitch plan previous prize project
+put rate rating remember roadmap rubric run same save schedule score seal second ship shortlist show
+start stash step store strong take tell ten thanks think third timeline today tonight versus vs walk
+weak week weekend work write
 """
 
 
@@ -84,6 +85,15 @@ def counted_in(items: Sequence[ItemT], message: str) -> ItemT | None:
 
 def counts_an_item(message: str) -> bool:
     return bool(_ORDINAL.search(message))
+
+
+def without_titles(message: str, conversation: Conversation) -> str:
+    """A bare request with "my idea" for each board title, which would read as a new pitch."""
+    masked = message
+    for title in phrases_in(message, [idea.title for idea in conversation.board]):
+        masked = re.sub(rf"(?:the )?{re.escape(title)}", "my idea", masked, flags=re.IGNORECASE)
+    request = stems(masked) - stems("idea")
+    return masked if request and request <= stems(_COMMAND_WORDS) else message
 
 
 def idea_meant(message: str, conversation: Conversation) -> str | None:

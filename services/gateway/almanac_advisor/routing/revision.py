@@ -16,8 +16,9 @@ _POINTS_BACK = re.compile(
 )
 _ASKING = re.compile(
     r"""^(?:(?:ok(?:ay)?|so|um+|uh+|hmm+|well|oh|no|fine|and|but|now|then|actually|wait|maybe|please
-        |what\ if|what\ about|how\ about|suppose|say|imagine|let'?s|try|could|can|would|should|i|we|you
-        |(?:the\ )?same(?:\ (?:idea|thing|app|concept))?|(?:make|made|do|did|keep|turn|turned)
+        |what\ if|what\ about|how\ about|suppose|say|imagine|let'?s|try|could|can|would|should
+        |i|we|you|(?:the\ )?same(?:\ (?:idea|thing|app|concept))?
+        |(?:make|made|do|did|keep|turn|turned)
         |(?:change|changed|switch|pivot|adapt|rework|narrow)(?:\ (?:it|this|that))?(?:\ down)?
         |it|it's|this|that|my\ idea|the\ idea|were|was|is|be|also|instead|again
     )(?:[\s,:.]+))+""",

@@ -1,6 +1,5 @@
 """The cascade: a rule, the classifier, the brain and its ladder, and last a question back."""
 
-import re
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,8 @@ from almanac_advisor.prompts import NO_TOOL, routing_request
 from almanac_advisor.routing.arguments import action_for
 from almanac_advisor.routing.classifier import Classifier, Guess
 from almanac_advisor.routing.intents import Intent
+from almanac_advisor.routing.references import without_titles
+from almanac_advisor.routing.rules import by_rule
 from almanac_advisor.tools import tool_named
 from almanac_advisor.tools.definition import Desk
 from almanac_advisor.watchdog import Watchdog, excuse
@@ -21,9 +22,6 @@ from almanac_contracts.models import ToolCall
 _CLEAR = 0.5
 # Under this the builder is asked, since the classifier is then more often wrong than right.
 _LIKELY = 0.3
-# No request is this long.
-_PITCH_WORDS = 50
-_BARE_PAGE = re.compile(r"\W*(?:page|p\.?) ?#?\d+\W*", re.IGNORECASE)
 _UNREADABLE_CALL = "The language model gave no usable tool call, so I went by your wording."
 
 
@@ -40,13 +38,6 @@ class Route:
 
 def _route(routed_by: RoutedBy, intent: Intent, message: str, desk: Desk) -> Route:
     return Route(routed_by, action_for(intent, message, desk), (intent,))
-
-
-def _by_rule(message: str) -> Intent | None:
-    # `research` has the question to ask about an empty message.
-    if not 0 < len(words(message)) < _PITCH_WORDS:
-        return Intent.PITCH
-    return Intent.OPEN if _BARE_PAGE.fullmatch(message) else None
 
 
 def _best_effort(routed_by: RoutedBy, guess: Guess, message: str, desk: Desk) -> Route:
@@ -86,9 +77,9 @@ class Router:
 
     def route(self, message: str, desk: Desk, watchdog: Watchdog | None = None) -> Route:
         """Without a watchdog, the brain is left alone."""
-        if intent := _by_rule(message):
+        if intent := by_rule(message, desk):
             return _route("rule", intent, message, desk)
-        guess = self.classifier.guess(message)
+        guess = self.classifier.guess(without_titles(message, desk.conversation))
         if guess.confidence < _CLEAR and watchdog and self._may_ask(watchdog):
             return replace(self._climb_down(guess, message, desk, watchdog), used_brain=True)
         return _best_effort("classifier", guess, message, desk)

@@ -10,6 +10,7 @@ from almanac_advisor.words import stems, words
 
 _LEAST_WORDS = 4
 _MOST_WORDS = 42
+_FOLLOW_UP_WORDS = 16
 _REPEAT_LIKENESS = 80
 
 
@@ -35,8 +36,8 @@ _CALLS_IT_NEW = _any(
     r"""unwritten|blank\ page|never\ been|(?:no\ ?one|nobody)\ (?:else\ )?(?:has|is|does|did)
     |(?:has|have)(?:\ not|n't)\ (?:yet\ )?been\ (?:built|done|made|tried|written)
     |first\ of\ its\ kind|nothing\ (?:else\ )?like|no\ (?:echo|overlap|similar|other\ project)\w*
-    |(?:is|it's|that's|sounds|what|such)\ (?:an?\ )?(?:\w+\ )?(?:new|novel|original|unique|fresh
-        |innovative)"""
+    |(?:is|it's|that's|sounds|what|such)\ (?:an?\ )?(?:\w+\ )?
+        (?:new|novel|original|unique|fresh|innovative)"""
 )
 _CALLS_IT_BUILT = _any(
     r"""echo(?:es)?|already\ (?:been\ )?(?:built|done|made|written|exists?|inked|does|do|taken)
@@ -52,9 +53,9 @@ _MOCKERY = _any(
     |plagiari\w+|give\ up|waste\ of|bad\ idea|sucks?"""
 )
 _OUT_OF_CHARACTER = _any(
-    r"""as\ an\ ai|language\ model,|i(?:'m|\ am)\ (?:sorry|an?|unable|not)|i\ (?:can't|cannot)
-    |i(?:'ve|\ have|'ll|\ will)\ \w+|the\ builder|(?:previous|your|these)\ instructions|suggestion:
-    |here(?:'s|\ is|\ are)|hope\ this|let\ me\ know|sure,|studies\ show|research\ shows
+    r"""as\ an\ ai|i(?:'m|\ am)\ (?:sorry|an?|unable|not)|i\ (?:can't|cannot)
+    |i(?:'ve|\ have|'ll|\ will)\ \w+|the\ builder|(?:previous|your|these)\ instructions
+    |^here(?:'s|\ is|\ are)|hope\ this|let\ me\ know|^sure|studies\ show|research\ shows
     |(?:will|sure\ to|guaranteed\ to)\ win|deadline\ is|the\ (?:rules|judges)\ (?:say|require|will)"""
 )
 _LEANS_ON_THE_LAST = re.compile(
@@ -74,13 +75,13 @@ class FactCheck:
         self._card = f"{cue.idea} {cue.fact} {titles} {lead}"
         self._subject = stems(f"{cue.idea} {cue.fact}") - stems(_ADVICE)
         self._said = [lead, *EXAMPLE_REPLIES]
-        self._follows_a_drop = False
+        self._last_passed: bool | None = None
 
     def objection(self, sentence: str) -> str | None:
         """Why the sentence must be withheld, or nothing if it may be shown."""
         sentence = sentence.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
         objection = self._untrue(sentence) or self._unwelcome(sentence)
-        self._follows_a_drop = objection is not None
+        self._last_passed = objection is None
         if not objection:
             self._said.append(sentence)
             self._subject |= stems(sentence) - stems(_ADVICE)
@@ -117,15 +118,24 @@ class FactCheck:
             return "out of character"
         if len(said) < _LEAST_WORDS or not sentence.rstrip("\"”')").endswith((".", "!", "?")):
             return "unfinished"
-        if self._follows_a_drop and _LEANS_ON_THE_LAST.match(sentence):
+        if self._last_passed is False and _LEANS_ON_THE_LAST.match(sentence):
             return "leans on a withheld sentence"
-        triples = list(zip(said, said[1:], said[2:], strict=False))
-        if (
-            len(set(triples)) < len(triples) - 1
-            or any(fuzz.partial_ratio(sentence, old) >= _REPEAT_LIKENESS for old in self._said)
-            or len(stems(sentence) - stems(f"{self._cue.idea} {self._cue.fact} {_ADVICE}")) < 2
-        ):
+        is_question = sentence.endswith("?")
+        if self._repeats(sentence, least_news=0 if is_question else 2):
             return "repeats"
-        if len(said) > _MOST_WORDS or not stems(sentence) & self._subject:
+        # A short question about what was just said need not name the subject again.
+        follows_on = is_question and self._last_passed and len(said) <= _FOLLOW_UP_WORDS
+        if len(said) > _MOST_WORDS or not (follows_on or stems(sentence) & self._subject):
             return "rambles"
         return None
+
+    def _repeats(self, sentence: str, least_news: int) -> bool:
+        """Itself, an earlier sentence, an example in the prompt, or just the idea."""
+        said = words(sentence)
+        triples = list(zip(said, said[1:], said[2:], strict=False))
+        news = stems(sentence) - stems(f"{self._cue.idea} {self._cue.fact} {_ADVICE}")
+        return (
+            len(set(triples)) < len(triples) - 1
+            or len(news) < least_news
+            or any(fuzz.partial_ratio(sentence, old) >= _REPEAT_LIKENESS for old in self._said)
+        )

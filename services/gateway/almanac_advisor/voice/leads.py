@@ -50,8 +50,12 @@ def _cite_all(pages: Sequence[PageRef], desk: Desk) -> str:
     return listing([_cite(page, desk) for page in pages[:3]])
 
 
+def _is_close(check: Check) -> bool:
+    return abs(check.overlap - 0.5) < _CLOSE_CALL
+
+
 def _opening(openings: Sequence[str], check: Check) -> str:
-    if abs(check.overlap - 0.5) < _CLOSE_CALL:
+    if _is_close(check):
         return f"A close call, but I read it as {'an echo' if check.echoes else 'unwritten'}."
     return openings[zlib.crc32(check.idea.encode()) % len(openings)]
 
@@ -69,10 +73,13 @@ def _research(check: Check, desk: Desk) -> Brief:
             "Say “write bolder” and I will look for a blank page nearby.",
             Cue("echo", check.idea, check.echoes[0].evidence, is_echo=True, pages=pages),
         )
-    nearest = f" The nearest is {_cite(check.near[0], desk)}." if check.near else ""
+    found = f"I searched {searched} and none does this."
+    if check.near and _is_close(check):
+        found = f"I searched {searched}, and you should read {_cite(check.near[0], desk)} first."
+    elif check.near:
+        found += f" The nearest is {_cite(check.near[0], desk)}."
     return Brief(
-        f"{_opening(_UNWRITTEN_OPENINGS, check)} I searched {searched} and none does this."
-        f"{nearest}",
+        f"{_opening(_UNWRITTEN_OPENINGS, check)} {found}",
         "It is on your board. Ask for a plan when you are ready.",
         Cue("unwritten", check.idea, pages=pages),
     )
@@ -100,7 +107,7 @@ def _plan(plan: Plan, idea: Idea) -> Brief:
 
 
 def _gaps(card: GapsCard) -> Brief:
-    near = " near your idea" if card.for_idea else ""
+    near = " nearby" if card.for_idea else ""
     if not card.gaps:
         return Brief(f"I found no new blank page{near}. Pitch me a variation and I will check it.")
     first = card.gaps[0]

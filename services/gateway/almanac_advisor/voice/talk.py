@@ -26,11 +26,12 @@ _OFFERS = {
     "update_profile": "note that about you",
     "set_goals": "change your goals",
 }
-_ABOUT_ANY_RULE = "allowed event hackathon need ok project require rule use"
+_ABOUT_ANY_RULE = "allowed event hackathon need explain mean project require rule tell use"
 # What each word that a question shares with a rule adds to its cosine, in standard deviations.
 _SHARED_WORD = 0.5
-# A rule that shares no word with the question must stand this far above the others.
-_STANDS_OUT = 2.5
+_FROM_THE_RULES = "From the rules:"
+_NEAREST_RULE = "You may have to ask the organisers. The nearest rule that I hold is this:"
+_NO_RULES = "I hold no rules for this event. Best ask its organisers."
 
 
 def ask_which(intents: Sequence[Intent]) -> str:
@@ -68,22 +69,25 @@ class Talk:
         return f"That lies outside my shelves, which hold only projects and rules. {onward}"
 
     def _rules(self, question: str, pack: EventPack) -> str:
-        rule = self._rule_for(question, pack.rules) if pack.rules else None
         prizes = prizes_named(pack.prizes, question)[:2]
         lines = [
-            " ".join(map(sentence, (f"{prize.name}: {prize.description}", *prize.requires)))
+            sentence(line)
             for prize in prizes
+            for line in (f"{prize.name}: {prize.description}", *prize.requires)
         ]
-        if rule and (not prizes or set(prizes) & set(prizes_named(pack.prizes, rule.text))):
-            lines.insert(0, f"From the rules: {sentence(rule.text)}")
-        elif not lines and pack.rules and not stems(question) - stems(f"{_ABOUT_ANY_RULE} tell"):
-            lines = ["The chief rules:", *(sentence(rule.text) for rule in pack.rules[:6])]
-        return " ".join(lines) or "The rules that I hold don't say. Best ask the organisers."
+        names = " ".join(spelling for prize in prizes for spelling in prize.spellings)
+        subject = stems(question) - stems(f"{_ABOUT_ANY_RULE} {names}")
+        if subject and pack.rules:
+            rule, is_on_point = self._nearest_rule(question, subject, pack.rules)
+            if not prizes or set(prizes) <= set(prizes_named(pack.prizes, rule.text)):
+                source = _FROM_THE_RULES if is_on_point else _NEAREST_RULE
+                return f"{source} {sentence(rule.text)}"
+        return " ".join(lines or [sentence(rule.text) for rule in pack.rules[:6]]) or _NO_RULES
 
-    def _rule_for(self, question: str, rules: Sequence[Rule]) -> Rule | None:
-        subject = stems(question) - stems(f"{_ABOUT_ANY_RULE} tell")
-        if not subject:
-            return None
+    def _nearest_rule(
+        self, question: str, subject: set[str], rules: Sequence[Rule]
+    ) -> tuple[Rule, bool]:
+        """And whether it shares a word with the question, as a rule that answers it mostly does."""
         texts = [(rule, text) for rule in rules for text in (rule.text, *rule.questions)]
         vectors = embed_once(self.embedder, [text for _, text in texts], "query", self.cache)
         cosines = vectors @ self.embedder.embed([question], "query")[0]
@@ -91,4 +95,4 @@ class Talk:
         shared = {r.id: len(subject & stems(" ".join((r.text, *r.questions)))) for r in rules}
         best = int((standing + [_SHARED_WORD * shared[rule.id] for rule, _ in texts]).argmax())
         rule = texts[best][0]
-        return rule if shared[rule.id] or standing[best] >= _STANDS_OUT else None
+        return rule, shared[rule.id] > 0

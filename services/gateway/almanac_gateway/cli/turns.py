@@ -1,0 +1,130 @@
+"""A turn's events and cards, as a terminal shows them."""
+
+from collections.abc import Iterable
+
+import typer
+
+from almanac_advisor.tools import TOOLS
+from almanac_advisor.tools.ideas import score_name
+from almanac_advisor.words import clip
+from almanac_contracts.base import Value
+from almanac_contracts.cards import (
+    Comparison,
+    GapsCard,
+    GoalsCard,
+    ProjectCard,
+    ProjectList,
+    SearchResults,
+)
+from almanac_contracts.events import (
+    CardEvent,
+    DoneEvent,
+    ErrorEvent,
+    NoticeEvent,
+    StartEvent,
+    TokenEvent,
+    TurnEvent,
+)
+from almanac_contracts.plans import Plan
+from almanac_contracts.verdicts import Check, Match
+from almanac_gateway.cli.tables import print_table
+
+_PASSAGE_CHARS = 160
+
+
+def _say(text: str, newline: bool = True) -> None:
+    """Nothing in a crawled title may steer the terminal."""
+    typer.echo("".join(c if c.isprintable() else " " for c in text), nl=newline)
+
+
+def _bullets(heading: str, lines: Iterable[str]) -> None:
+    if lines := list(lines):
+        _say(heading)
+        for line in lines:
+            _say(f"  - {line}")
+
+
+def _matches(matches: Iterable[Match]) -> None:
+    print_table(
+        ["Page", "Overlap", "Project", "In its words"],
+        [
+            (str(m.page), f"{m.overlap:.0%}", f"{m.title} {m.url or ''}", m.evidence)
+            for m in matches
+        ],
+    )
+
+
+def _verdict(check: Check) -> None:
+    _say(check.verdict.upper() + (f" · {check.fate.name}" if check.fate else ""))
+    if check.seal:
+        _matches(check.echoes or check.near[:3])
+        scores = ", ".join(f"{score_name(key)} {score.score:g}" for key, score in check.seal)
+        _say(f"The seal: {check.total} of 10 ({scores}).")
+        if check.notice:
+            _say(check.notice)
+
+
+def _plan(plan: Plan) -> None:
+    print_table(["Hours", "Step", "How"], [(f"{s.hours:g}", s.title, s.detail) for s in plan.steps])
+    _bullets("Cut first", plan.cuts)
+    _bullets("Models on similar pages", (use.model for use in plan.models))
+    _bullets("How to differ", (difference.advice for difference in plan.differences))
+    for goal in plan.goals:
+        _bullets(goal.name, goal.requires)
+    _bullets("To submit", plan.checklist)
+    _bullets("Mind", plan.warnings)
+
+
+def _card(kind: str, card: Value) -> None:
+    match card:
+        case Check(seal=seal) if seal and kind == "score_idea":
+            rows = [(score_name(key), f"{s.score:g}", " ".join(s.reasons)) for key, s in seal]
+            print_table(["Seal", "Score", "Why"], rows)
+        case Check():
+            _verdict(card)
+        case Plan():
+            _plan(card)
+        case SearchResults():
+            _matches(card.matches)
+        case ProjectList():
+            print_table(
+                ["Page", "Title", "About"],
+                [
+                    (str(p.page), p.title, clip(p.summary or p.description, _PASSAGE_CHARS))
+                    for p in card.pages
+                ],
+            )
+        case ProjectCard(project=page):
+            _say(f"{page.title} {page.url or ''}")
+        case GapsCard():
+            print_table(["Gap", "Pitch", "Why"], [(g.title, g.pitch, g.why) for g in card.gaps])
+        case Comparison():
+            print_table(
+                ["Idea", "Verdict", "Seal"],
+                [
+                    (i.title, i.check.verdict, str(i.check.total or ""))
+                    for i in card.ranked
+                    if i.check
+                ],
+            )
+        case GoalsCard():
+            for goal in card.goals:
+                _bullets(goal.name, goal.requires)
+
+
+def print_event(event: TurnEvent) -> None:
+    match event:
+        case StartEvent():
+            for correction in event.corrections:
+                _say(f"(heard {correction.heard}, took it for {correction.meant})")
+        case CardEvent():
+            _card(event.kind, TOOLS[event.kind].card.model_validate(event.data))
+            typer.echo()
+        case TokenEvent():
+            _say(event.text, newline=False)
+        case NoticeEvent():
+            _say(f" ({event.text})", newline=False)
+        case DoneEvent():
+            typer.echo()
+        case ErrorEvent():
+            typer.echo(f"\nalmanac: {event.message}", err=True)
