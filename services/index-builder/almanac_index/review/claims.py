@@ -7,9 +7,9 @@ from almanac_contracts.model_sizes import NamedModel, named_models, over_cap
 from almanac_contracts.packs import EventPack, Goal, Track, phrases_in
 from almanac_contracts.pages import Record
 from almanac_contracts.reviews import Finding
-from almanac_index.review.links import Link, candidates, visible
+from almanac_index.review.links import Link, candidates
 from almanac_index.review.tags import meant_prize
-from almanac_index.sources.blocks import MAX_MARKUP_CHARS
+from almanac_index.sources.blocks import readable
 from almanac_index.tracks import prizes_by_tag
 
 _DENIAL = re.compile(
@@ -22,7 +22,7 @@ def claimed_prizes(tags: Sequence[str], body: str, pack: EventPack) -> list[Trac
     by_tag = prizes_by_tag(pack)
     tagged = [meant_prize(tag, by_tag) for tag in tags]
     has_track = any(isinstance(prize, Track) for prize in tagged)
-    affirmed = _affirmed(_seen(body))
+    affirmed = _affirmed(readable(body))
     return [
         prize
         for prize in pack.prizes
@@ -34,7 +34,7 @@ def claimed_prizes(tags: Sequence[str], body: str, pack: EventPack) -> list[Trac
 def claim_findings(
     record: Record, body: str, links: Sequence[Link], goals: Sequence[Goal], pack: EventPack
 ) -> Iterator[Finding]:
-    text = "\n".join([*record.models, record.summary, _seen(body)])
+    text = "\n".join([*record.models, record.summary, readable(body)])
     models = named_models(text)
     for model in over_cap(models, pack.max_model_billions):
         message = f"{model} is over the cap of {pack.max_model_billions:g}B parameters."
@@ -49,10 +49,6 @@ def claim_findings(
         elif missing := _missing_evidence(goal, text, links, models):
             message = f"It claims {goal.name}, but {missing}."
             yield Finding(code="unsupported_claim", message=_with_needs(message, goal))
-
-
-def _seen(body: str) -> str:
-    return visible(body)[:MAX_MARKUP_CHARS]
 
 
 def _affirmed(text: str) -> str:
@@ -70,7 +66,12 @@ def _contradictions(goal: Goal, text: str, models: Sequence[NamedModel]) -> list
 def _missing_evidence(
     goal: Goal, text: str, links: Sequence[Link], models: Sequence[NamedModel]
 ) -> str | None:
-    if goal.evidence and not phrases_in(text, goal.evidence):
+    # Evidence can itself be a denial: "no cloud". And a denial casts no doubt past a comma.
+    denials = filter(_DENIAL.match, goal.evidence)
+    shown = phrases_in(_affirmed(text.replace(",", "\n")), goal.evidence) + phrases_in(
+        text, denials
+    )
+    if goal.evidence and not shown:
         return "shows nothing to support that"
     if goal.link and all(link.is_placeholder for link in candidates(links, goal.link)):
         return f"has no link to a {goal.link.name}"

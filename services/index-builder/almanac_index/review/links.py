@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from almanac_contracts.packs import RequiredLink, phrases_in
 from almanac_contracts.reviews import Finding
+from almanac_index.sources.blocks import readable
 from almanac_index.sources.card import Card
 
 _MAX_LINKS = 500
@@ -44,7 +45,7 @@ def links_in(card: Card) -> list[Link]:
     links = [Link(f"{hub}/{model}") for model in card.lists.get("models", ())]
     links += [Link(f"{hub}/datasets/{name}") for name in card.lists.get("datasets", ())]
     above = ""
-    for line in visible(card.body).splitlines():
+    for line in readable(card.body).splitlines():
         words = re.findall(r"[^\W_]+", _ADDRESS.sub(" ", line))
         label = " ".join(words) if len(words) <= _LABEL_WORDS else ""
         addresses = ["".join(groups) for groups in _ADDRESS.findall(line)]
@@ -55,10 +56,6 @@ def links_in(card: Card) -> list[Link]:
         if words or addresses:
             above = label if line.startswith("#") or line.rstrip("* ").endswith(":") else ""
     return links[:_MAX_LINKS]
-
-
-def visible(body: str) -> str:
-    return re.sub(r"<!--.*?(?:-->|\Z)", "", body, flags=re.DOTALL)
 
 
 def candidates(links: Sequence[Link], required: RequiredLink) -> list[Link]:

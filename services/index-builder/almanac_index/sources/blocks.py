@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from almanac_index.sources.values import printable
 
 # What a project does is said long before this point, and parsing time stays bounded.
-MAX_MARKUP_CHARS = 60_000
+_MAX_MARKUP_CHARS = 50_000
 
 _UNSEEN = {"pre", "script", "style", "svg", "template", "noscript"}
 _INLINE = {
@@ -34,11 +34,15 @@ class Block:
         return int(self.tag[1]) if re.fullmatch("h[1-6]", self.tag) else None
 
 
+def readable(markdown: str) -> str:
+    """The start of it, without comments, or embedded pictures that are longer than all its text."""
+    unseen = r"<!--.*?(?:-->|\Z)|data:[\w/+.-]{1,40};base64,[\w+/=]+"
+    return printable(re.sub(unseen, "", markdown, flags=re.DOTALL)[:_MAX_MARKUP_CHARS])
+
+
 def markdown_blocks(markdown: str) -> list[Block]:
     renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    # An embedded picture can be longer than all the text around it.
-    without_pictures = re.sub(r"data:[\w/+.-]{1,40};base64,[\w+/=]+", "", markdown)
-    return html_blocks(renderer.render(printable(without_pictures[:MAX_MARKUP_CHARS])))
+    return html_blocks(renderer.render(readable(markdown)))
 
 
 def html_blocks(html: str) -> list[Block]:
