@@ -42,6 +42,10 @@ export const bullets = (items) => el("ul.bullets", {}, items.map((item) => el("l
 export const section = (heading, items, render = bullets) =>
   items.length > 0 && [el("h3", {}, heading), render(items)];
 
+/** Prose in which the server has put commands between backticks. */
+export const withCode = (text) =>
+  (text ?? "").split("`").map((part, at) => (at % 2 ? el("code", {}, part) : part));
+
 /** A link only if the address is a web address. */
 export const link = (url, label) =>
   /^https?:\/\//i.test(url ?? "")

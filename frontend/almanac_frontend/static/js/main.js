@@ -34,7 +34,8 @@ const store = createStore({
 });
 const api = createApi(store);
 const session = createSession(store, api);
-const app = { store, api, session, turns: createTurns(store, api, session), ...createToast() };
+const services = { store, api, session, ...createToast() };
+const app = { ...services, turns: createTurns(services) };
 
 for (const mount of [
   mountRibbons,

@@ -4,6 +4,8 @@
 import { Trouble } from "./net/api.js";
 import { discard, keep, kept } from "./pocket.js";
 
+const REFUSALS = ["bad_input", "too_large", "unknown_field"];
+
 export const activeIdea = (conversation) =>
   conversation?.board.find((idea) => idea.id === conversation.active);
 
@@ -32,7 +34,15 @@ export function createSession(store, api) {
 
   async function restore() {
     const bundle = kept("bundle");
-    if (bundle) return adopt((await api.importBundle(JSON.stringify(bundle))).session_id);
+    try {
+      if (bundle) {
+        adopt((await api.importBundle(JSON.stringify(bundle))).session_id);
+        return store.set({ conversation: await api.conversation(id) });
+      }
+    } catch (error) {
+      // A server that is busy or away may take the copy later. One that refuses it never will.
+      if (!REFUSALS.includes(error.code)) throw error;
+    }
     forget();
     throw new Trouble("forgotten", "That conversation has expired, so a new one begins here.");
   }

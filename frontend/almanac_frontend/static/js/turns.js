@@ -10,16 +10,16 @@ const STOP_GRACE_MS = 2_000;
 
 const cutShort = () => new Trouble("cut_short", "The ink ran out before the reply was finished.");
 
-export function createTurns(store, api, session) {
+export function createTurns({ store, api, session, tell }) {
   let current = null;
 
-  async function openStream(request, signal, note) {
+  async function openStream(request, signal) {
     const ask = (session_id) => api.turn({ ...request, session_id, field: store.state.field }, signal);
     try {
       return await session.withId(ask);
     } catch (error) {
       if (error.code !== "forgotten") throw error;
-      note(error.message);
+      tell(error.message);
       return ask(null);
     }
   }
@@ -40,10 +40,9 @@ export function createTurns(store, api, session) {
       timers = Object.entries(SILENCES_MS).map(([silence, ms]) => setTimeout(publish, ms, { silence }));
       publish({ silence: null });
     }
-    const note = (text) => publish({ notices: [...live.notices, text] });
 
     async function follow() {
-      for await (const event of await openStream(request, turn.signal, note)) {
+      for await (const event of await openStream(request, turn.signal)) {
         resetWatchdog();
         switch (event.type) {
           case "start":
@@ -58,7 +57,7 @@ export function createTurns(store, api, session) {
             publish({ reply: live.reply + event.text });
             break;
           case "notice":
-            note(event.text);
+            publish({ notices: [...live.notices, event.text] });
             break;
           case "error":
             throw new Trouble(event.code, event.message);

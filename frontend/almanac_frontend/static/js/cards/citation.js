@@ -9,7 +9,7 @@ function place(slip, anchor) {
   const from = anchor.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = slip;
   const fitsBelow = from.bottom + height + MARGIN < innerHeight;
-  slip.style.left = `${Math.max(MARGIN, Math.min(from.left - 24, innerWidth - width - MARGIN))}px`;
+  slip.style.left = `${Math.max(MARGIN, Math.min(from.left - width / 4, innerWidth - width - MARGIN))}px`;
   slip.style.top = `${fitsBelow ? from.bottom : Math.max(MARGIN, from.top - height)}px`;
 }
 

@@ -1,4 +1,4 @@
-import { button, el } from "../dom.js";
+import { button, el, withCode } from "../dom.js";
 import { glyph } from "../wood/glyph.js";
 import { count, percent } from "../words.js";
 import { citations, contents } from "./citation.js";
@@ -23,14 +23,14 @@ function stamp(check) {
 
 function evidence(check, app) {
   const { echoes, near } = check;
-  const pages = [...echoes, ...near.slice(0, Math.max(0, NEAREST_SHOWN - echoes.length))];
+  const pages = echoes.length ? echoes : near.slice(0, NEAREST_SHOWN);
   const lead = echoes.length
     ? ["The Wood already wrote this, on ", citations(echoes, app), "."]
     : "No page does this. These come nearest:";
   return [
     el("p.finding", {}, lead),
     contents(pages, app, {
-      figure: (page) => `${echoes.includes(page) ? "echo" : "near"} · ${percent(page.overlap)}`,
+      figure: (page) => `${percent(page.overlap)} overlap`,
       note: (page, at) => at === 0 && echoes.length > 0 && el("q", {}, page.evidence),
     }),
   ];
@@ -78,8 +78,8 @@ const unclear = (check) =>
 
 export function verdictCard(check, app, { title = check.idea, onBoard = true } = {}) {
   if (check.verdict === "unclear") return unclear(check);
-  return el(
-    `article.verdict.${check.verdict}`,
+  const body = el(
+    "div.verdict-body",
     {},
     el("p.pitch", { title }, title),
     stamp(check),
@@ -95,8 +95,8 @@ export function verdictCard(check, app, { title = check.idea, onBoard = true } =
       "p.colophon",
       {},
       `${count(check.searched, "page")} searched. Chance that it is written: ${percent(check.overlap)}. `,
-      check.notice,
+      withCode(check.notice),
     ),
-    onBoard && actions(check, app),
   );
+  return el(`article.verdict.${check.verdict}`, {}, body, onBoard && actions(check, app));
 }

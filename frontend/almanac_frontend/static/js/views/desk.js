@@ -10,6 +10,7 @@ function vigilNote(state) {
   if (!state.status) return "";
   const { embed, brain } = state.status.models;
   if (embed.state === "down") return `No verdicts for now. ${embed.detail ?? "The embedding model is down."}`;
+  if (state.status.fields_error) return `No verdicts for now. ${state.status.fields_error}`;
   if (embed.state === "loading" || !chosenFields(state).length) {
     return "Mothback is still reading the field. Write now, and she will answer when she has finished.";
   }
@@ -68,6 +69,9 @@ export function mountDesk({ store, turns }) {
     underWay = unsent;
     if (live?.trouble) write(box.value || message);
     else write(box.value.trim() === message ? "" : box.value);
+  });
+  store.watch(["conversation"], ({ conversation }) => {
+    box.placeholder = conversation?.board.length ? "Another idea, a question, or “what if…”" : "An app that…";
   });
   store.watch(["status", "reachable", "field"], (state) => {
     const note = vigilNote(state);

@@ -1,4 +1,4 @@
-import { byId, el, fill } from "../dom.js";
+import { byId, el, fill, withCode } from "../dom.js";
 import { chosenFields } from "../vigil.js";
 import { count, day } from "../words.js";
 
@@ -23,7 +23,7 @@ export function mountFieldPicker({ store }) {
         {},
         el("strong", {}, info.title),
         ` ${info.name} · ${count(info.pages, "page")} · ${day(info.as_of)}`,
-        type === "radio" && info.notice && el("small", {}, info.notice),
+        type === "radio" && info.notice && el("small", {}, withCode(info.notice)),
       ),
     );
 

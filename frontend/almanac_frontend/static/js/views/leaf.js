@@ -3,7 +3,6 @@
 import { renderCard } from "../cards/cards.js";
 import { byId, el, fill, icon } from "../dom.js";
 import { glyph } from "../wood/glyph.js";
-import { count } from "../words.js";
 
 function frontispiece({ store }) {
   const { atlas } = store.state;
@@ -17,8 +16,8 @@ function frontispiece({ store }) {
       ? el(
           "button.plate",
           { onclick: () => store.set({ view: "wood" }) },
-          glyph(atlas, null, 420, 360),
-          el("span", {}, `${count(atlas.dots.length, "project")}, each a tree. Walk the Wood`),
+          glyph(atlas, null, 440, 400),
+          el("span", {}, "Each tree is a project. Walk the Wood »"),
         )
       : el("p.plate", {}, el("span.waiting", {}, "The Wood is being drawn")),
     el(
@@ -33,6 +32,7 @@ function frontispiece({ store }) {
 export function mountLeaf(app) {
   const leaf = byId("leaf");
   app.store.watch(["card", "atlas"], ({ card }) => {
+    if (leaf.contains(document.activeElement)) leaf.focus({ preventScroll: true });
     fill(leaf, card ? renderCard(card, app) : frontispiece(app));
     leaf.classList.toggle("fresh", Boolean(card?.fresh));
     leaf.scrollTop = 0;

@@ -1,7 +1,7 @@
 import { citation } from "../cards/citation.js";
 import { emptyLeaf } from "../cards/marks.js";
 import { verdictCard } from "../cards/verdict.js";
-import { byId, el, fill, onFile, section } from "../dom.js";
+import { byId, el, fill, onFile, section, withCode } from "../dom.js";
 import { megabytes, prizeName } from "../words.js";
 
 export function mountReview(app) {
@@ -12,7 +12,7 @@ export function mountReview(app) {
 
   function show(review) {
     const of = (severity) =>
-      review.findings.filter((finding) => finding.severity === severity).map(({ message }) => message);
+      review.findings.filter((finding) => finding.severity === severity).map(({ message }) => withCode(message));
     const claims = [review.track, ...review.goals].filter(Boolean);
     fill(
       findings,

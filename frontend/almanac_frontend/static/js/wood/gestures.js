@@ -14,7 +14,7 @@ export const KEYS = {
   "+": (view) => zoomed(view, 1.5),
   "=": (view) => zoomed(view, 1.5),
   "-": (view) => zoomed(view, 1 / 1.5),
-  0: (view) => whole(view.width, view.height),
+  0: whole,
 };
 
 /** `move` takes a function from viewport to viewport; `hover` and `tap` take a point. */

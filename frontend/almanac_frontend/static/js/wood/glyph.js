@@ -1,12 +1,13 @@
 import { el } from "../dom.js";
 import { neighbours } from "./filter.js";
 import { createPainter } from "./painter.js";
-import { whole } from "./viewport.js";
+import { landOf, whole } from "./viewport.js";
 
 /** The Wood as a thumbnail, with the idea of `check`, if any, among its neighbours. */
 export function glyph(atlas, check, width, height) {
   const canvas = el("canvas", { "aria-hidden": "true", "--width": `${width}px` });
   const near = neighbours(atlas, check).filter((dot) => dot.echo);
-  createPainter(canvas, atlas)(whole(width, height), { dots: atlas.dots, check, near });
+  const view = whole({ width, height, land: landOf(atlas.dots) });
+  createPainter(canvas, atlas)(view, { dots: atlas.dots, check, near, names: !check });
   return canvas;
 }

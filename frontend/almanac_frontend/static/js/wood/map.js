@@ -3,7 +3,7 @@
 import { byId } from "../dom.js";
 import { followGestures, KEYS } from "./gestures.js";
 import { createPainter } from "./painter.js";
-import { centred, nearest, whole } from "./viewport.js";
+import { centred, landOf, nearest, whole } from "./viewport.js";
 
 const REACH_PIXELS = 22;
 // A tree is aimed at by its crown, which stands above its spot.
@@ -11,7 +11,7 @@ const CROWN_PIXELS = 8;
 
 export function createMap(onPick) {
   const canvas = byId("wood-map");
-  let view = whole(0, 0);
+  let view = whole({ width: 0, height: 0, land: landOf([]) });
   let [paint, scene, hovered, frame] = [];
 
   function redraw() {
@@ -51,7 +51,7 @@ export function createMap(onPick) {
     load(atlas) {
       paint = createPainter(canvas, atlas);
       hovered = null;
-      move(KEYS[0]);
+      move((old) => whole({ ...old, land: landOf(atlas.dots) }));
     },
     show(next) {
       scene = next;

@@ -6,6 +6,7 @@ import { thinned, toPixels } from "./viewport.js";
 
 const WASH = { pixels: 256, margin: 0.2 };
 const TITLES_AT_MOST = 90;
+const NARROW_PIXELS = 480;
 const LETTERING = {
   cluster: { size: 17, face: '"Fell Caps", Alegreya', colour: "#33200f" },
   title: { size: 14, face: "Alegreya", colour: "#33200f" },
@@ -42,7 +43,8 @@ export function createPainter(canvas, atlas) {
   }
 
   function label(kind, words, [x, y], below) {
-    const { size, face, colour } = LETTERING[kind];
+    const { face, colour } = LETTERING[kind];
+    const size = LETTERING[kind].size * (canvas.width / devicePixelRatio < NARROW_PIXELS ? 0.8 : 1);
     const text = words.length > 34 ? `${words.slice(0, 32)}…` : words;
     const font = (pen.font = `${size}px ${face}`);
     return { text, font, colour, x, y: y + below, width: pen.measureText(text).width + 10, height: size + 4 };
@@ -79,21 +81,26 @@ export function createPainter(canvas, atlas) {
     pen.drawImage(wash, left, top, right - left, bottom - top);
 
     const room = view.zoom * Math.sqrt((view.width * view.height) / atlas.dots.length);
-    const size = Math.round(Math.min(36, Math.max(room * 0.62, Math.min(16, view.width / 11))));
-    const plant = (some) =>
-      thinned(view, some, size * (room > size ? 0.2 : 0.7))
-        .sort((a, b) => a.spot[1] - b.spot[1])
-        .map((dot) => (stand(sprites.tree(dot, size), at(dot)), dot));
+    const size = Math.round(Math.min(38, Math.max(room * 0.58, Math.min(16, view.width / 11))));
+    function plant(some) {
+      const farthestFirst = (a, b) => a.spot[1] - b.spot[1];
+      const shown = thinned(view, some, size * (room > size ? 0.2 : 0.7)).sort(farthestFirst);
+      for (const dot of shown) stand(sprites.tree(dot, size), at(dot));
+      return shown;
+    }
     if (dots.length < atlas.dots.length) {
       pen.globalAlpha = 0.16;
       plant(atlas.dots);
       pen.globalAlpha = 1;
     }
     const trees = plant(dots);
-    for (const gap of gaps) stand(sprites.star(20), at(gap), 0.5);
+    for (const gap of gaps) stand(sprites.star(22), at(gap), 0.5);
     if (check) trails(at(check), near.map(at));
     for (const dot of near) stand(sprites.tree(dot, size * 1.2), at(dot));
-    for (const thing of marked) stand(thing.pitch ? sprites.star(32) : sprites.tree(thing, size * 1.6), at(thing), thing.pitch ? 0.5 : 0.9);
+    for (const thing of marked) {
+      if (thing.pitch) stand(sprites.star(34), at(thing), 0.5);
+      else stand(sprites.tree(thing, size * 1.6), at(thing));
+    }
     if (check) stand(sprites.pin(Math.min(38, view.width / 4), check.verdict === "echo"), at(check));
     if (!names) return;
 
@@ -104,7 +111,7 @@ export function createPainter(canvas, atlas) {
         ...marked.map(title),
         ...(check ? [label("yours", "Your idea", at(check), -46)] : []),
         ...near.filter((dot) => dot.echo).map(title),
-        ...clusters.map((cluster) => label("cluster", cluster.name, at(cluster), 0)),
+        ...clusters.map((cluster) => label("cluster", cluster.name, at(cluster), size * 0.5)),
         ...(titled ? trees.map(title) : []),
       ],
       view,

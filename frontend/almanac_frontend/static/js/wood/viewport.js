@@ -1,14 +1,31 @@
-// Between the map's unit square and pixels. A viewport is {width, height, x, y, zoom}, where
-// (x, y) is the spot at its centre. Every function returns a new one.
+// Between the map's unit square and pixels. A viewport is {width, height, land, x, y, zoom}:
+// `land` is the part of the square that is wooded, and (x, y) the spot at the frame's centre.
 
 const MAX_ZOOM = 40;
 // The share of the frame that the whole map fills, leaving room for trees and names at the rim.
-const FILL = 0.86;
+const FILL = 0.82;
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-const scale = ({ width, height, zoom }) => [width * FILL * zoom, height * FILL * zoom];
+const scale = ({ width, height, land, zoom }) => [
+  (width * FILL * zoom) / (land.right - land.left),
+  (height * FILL * zoom) / (land.bottom - land.top),
+];
 
-export const whole = (width, height) => ({ width, height, x: 0.5, y: 0.5, zoom: 1 });
+/** The box around `things`. It always holds the middle, so that one page is not a point. */
+export function landOf(things) {
+  const edge = (pick, axis, start) => things.reduce((far, { spot }) => pick(far, spot[axis]), start);
+  return {
+    left: edge(Math.min, 0, 0.4),
+    right: edge(Math.max, 0, 0.6),
+    top: edge(Math.min, 1, 0.4),
+    bottom: edge(Math.max, 1, 0.6),
+  };
+}
+
+export function whole({ width, height, land }) {
+  const [x, y] = [(land.left + land.right) / 2, (land.top + land.bottom) / 2];
+  return { width, height, land, x, y, zoom: 1 };
+}
 
 export function toPixels(view, [x, y]) {
   const [across, down] = scale(view);
@@ -21,7 +38,11 @@ export function toSpot(view, [left, top]) {
 }
 
 /** The centre stays on the map, so that the Wood cannot be lost. */
-export const centred = (view, [x, y]) => ({ ...view, x: clamp(x, 0, 1), y: clamp(y, 0, 1) });
+export const centred = (view, [x, y]) => ({
+  ...view,
+  x: clamp(x, view.land.left, view.land.right),
+  y: clamp(y, view.land.top, view.land.bottom),
+});
 
 export const panned = (view, right, down) =>
   centred(view, toSpot(view, [view.width / 2 - right, view.height / 2 - down]));

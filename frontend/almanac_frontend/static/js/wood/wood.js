@@ -22,7 +22,7 @@ const legend = (check) => [
   ),
   check && el("p.asked", {}, check.idea),
   check && el("p", {}, verdictMark(check)),
-  el("p.aside", {}, "Drag to wander, scroll or pinch to look closer, and pick anything to read it."),
+  el("p.aside", {}, "Drag to wander, and scroll or pinch to look closer. Blank pages grow no tree."),
 ];
 
 export function mountWood(app) {
@@ -66,7 +66,7 @@ export function mountWood(app) {
     scene = { dots, gaps, check, near: neighbours(atlas, check) };
     pick(null);
     fill(byId("wood-list"), woodList(atlas, scene, pickFromList));
-    const all = count(atlas.dots.length, "page");
+    const all = count(atlas.dots.length, "tree");
     byId("wood-count").textContent = filtered ? `${dots.length} of ${all}` : `${all}, ${count(gaps.length, "gap")}`;
   }
 
