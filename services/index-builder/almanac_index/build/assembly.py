@@ -72,7 +72,8 @@ def assemble(
     with_tracks = label_pages(draft.pages, vectors, draft.pack, embedder, cache)
     labelled = {page.page: page for page in with_tracks}
     entries = [replace(entry, page=labelled[entry.page.page]) for entry in entries]
-    chart = draw_chart(entries, Chart.from_bytes(reusable.parts["chart"]) if reusable else None)
+    drawn = Chart.from_bytes(reusable.parts["chart"]) if reusable else None
+    chart = draw_chart(entries, embedder, cache, drawn)
     pages = {n: _placed(page, chart if n in vectors else None) for n, page in labelled.items()}
     entries = [replace(entry, page=pages[entry.page.page]) for entry in entries]
     progress("Drawing the map", 1, 1)

@@ -1,0 +1,27 @@
+"""Vectors of the texts that ship with the product, made once for each embedder."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from almanac_contracts.models import Embedder, TextKind, Vectors
+
+
+def embed_once(embedder: Embedder, texts: Sequence[str], kind: TextKind, cache: Path) -> Vectors:
+    """Kept under `cache` by a digest of the embedder and the texts, so it cannot go stale."""
+    digest = hashlib.sha256(json.dumps([embedder.identity(), kind, *texts]).encode()).hexdigest()
+    path = cache / f"vectors-{digest[:32]}.npy"
+    try:
+        vectors: Vectors = np.load(path)
+    except (OSError, ValueError, EOFError):
+        vectors = embedder.embed(texts, kind)
+        cache.mkdir(parents=True, exist_ok=True)
+        # Another process may be reading this file, or writing it too.
+        draft = path.with_name(f"draft-{secrets.token_hex(8)}.npy")
+        np.save(draft, vectors)
+        draft.replace(path)
+    return vectors

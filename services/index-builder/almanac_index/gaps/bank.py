@@ -1,0 +1,65 @@
+"""The shipped bank: problems that people have, and the mechanisms that could meet them."""
+
+import tomllib
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+from almanac_contracts.base import Value
+
+
+class Mechanism(Value):
+    frame: str
+    proved: str
+    cues: str
+
+
+class Problem(Value):
+    title: str
+    trouble: str
+    who: str
+    # Only the mechanisms that make sense here, the most natural first, each with what it takes in.
+    ways: dict[str, str]
+    payoff: str
+
+
+class Topic(Value):
+    name: str
+    cues: str
+    problems: tuple[Problem, ...]
+
+
+class Turn(Value):
+    """Another job to do for the subject of a builder's own idea."""
+
+    title: str
+    trouble: str
+    pitch: str
+    mechanism: str
+    suits: str
+
+
+class Bank(Value):
+    mechanisms: dict[str, Mechanism]
+    topics: tuple[Topic, ...]
+    turns: tuple[Turn, ...]
+
+    def pitch(self, problem: Problem, way: str) -> str:
+        frame = self.mechanisms[way].frame
+        return frame.format(who=problem.who, what=problem.ways[way], payoff=problem.payoff)
+
+
+def load_bank() -> Bank:
+    folder = files(__package__)
+    topics = sorted(folder.joinpath("topics").iterdir(), key=lambda path: path.name)
+    return Bank.model_validate(
+        {
+            "mechanisms": _read(folder / "mechanisms.toml"),
+            "topics": [_read(path) for path in topics],
+            "turns": _read(folder / "turns.toml")["turns"],
+        }
+    )
+
+
+def _read(path: Traversable) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8"))

@@ -1,0 +1,34 @@
+"""The `why` of a gap. Every count and page in it comes from the field."""
+
+from almanac_contracts.pages import PageRef
+from almanac_contracts.verdicts import Check
+from almanac_index.gaps.census import Census
+from almanac_index.gaps.survey import Candidate
+from almanac_index.verdict.judge import Ruling
+
+
+def _cite(page: PageRef) -> str:
+    return f"{page.title} (page {page.page})"
+
+
+def explain(candidate: Candidate, ruling: Ruling, census: Census, idea: Check | None) -> str:
+    """`idea` is the verdict on the builder's own idea, if the gap was sought for one."""
+    closest = ruling.neighbours[0].entry.page
+    on_topic = census.topics.get(candidate.topic, 0)
+    if on_topic > 1:
+        absent = f"{on_topic:,} touch on {candidate.topic}, and none does this"
+    else:
+        absent = "none does this"
+    sentences = [
+        candidate.trouble,
+        f"Of the {census.pages:,} searchable pages in {census.field}, {absent}.",
+        f"The closest is {_cite(closest)}.",
+    ]
+    if idea is not None and idea.echoes:
+        sentences.append(f"It does a different job from {_cite(idea.echoes[0])}, which you echo.")
+    proof = census.mechanisms.get(candidate.mechanism)
+    if proof is not None and proof.pages > 1:
+        sentences.append(
+            f"{proof.pages:,} pages already {proof.phrase}, such as {_cite(proof.example)}."
+        )
+    return " ".join(sentences)
