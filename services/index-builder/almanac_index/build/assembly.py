@@ -20,7 +20,7 @@ from almanac_index.progress import Progress
 from almanac_index.stores.store import Build, Manifest, Provenance
 from almanac_index.tracks import label_pages
 from almanac_index.verdict.background import Background
-from almanac_index.verdict.calibration import calibrate
+from almanac_index.verdict.fitting import calibrate
 from almanac_index.verdict.judge import Judge
 from almanac_index.verdict.reading import READING_VERSION
 

@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --constraint constraints.txt
+MODELS ?= $(or $(ALMANAC_MODELS),compact)
+
+.PHONY: install run lint test test-full test-tools contracts lock
+
+install: .venv/.$(MODELS)
+
+run: install
+	ALMANAC_MODELS=$(MODELS) $(BIN)/almanac serve
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint test-tools
+	$(BIN)/pytest
+
+test-full: lint test-tools
+	$(BIN)/pytest -m "full or not full"
+
+test-tools: .venv/.dev
+	scripts/install-system-tools
+	scripts/install-test-tools
+
+contracts: .venv/.dev
+	$(BIN)/python -m almanac_gateway.openapi contracts/openapi
+
+# Keeps the pins that still fit. Remove a line from constraints.txt to move that one on.
+lock: .venv/.dev
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make lock" --quiet --output-file constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "The Almanac needs Python 3.11 or later. Name one: make PYTHON=python3.12 ..."; exit 1; }
+	$(PYTHON) -m venv .venv
+
+# One stamp for each extra, so that a second start installs nothing and needs no network.
+.venv/.compact .venv/.full .venv/.dev: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --upgrade pip
+	$(PIP) --editable '.[$*]'
+	touch $@

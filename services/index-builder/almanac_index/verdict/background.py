@@ -1,0 +1,50 @@
+"""What is ordinary in a field: the yardstick for how close a close page is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from almanac_contracts.models import Vectors
+from almanac_index.shelf import Entry
+from almanac_index.verdict.archive import pack_arrays, unpack_arrays
+from almanac_index.verdict.lens import main_directions
+
+_VERSION = 1
+_SAMPLE_PAGES = 1_000
+
+
+@dataclass(frozen=True)
+class Background:
+    pages: int
+    # The main directions of the field's vectors.
+    directions: Vectors
+    # Every term in ascending order, and how many pages have it.
+    terms: NDArray[np.uint32]
+    term_pages: NDArray[np.uint32]
+
+    @classmethod
+    def measure(cls, entries: Sequence[Entry]) -> Self:
+        every_term = np.fromiter(chain.from_iterable(e.terms for e in entries), dtype=np.uint32)
+        terms, term_pages = np.unique(every_term, return_counts=True)
+        sample = [entry.vectors[:4] for entry in entries[:: len(entries) // _SAMPLE_PAGES + 1]]
+        directions = (
+            main_directions(np.concatenate(sample)) if sample else np.empty((0, 0), np.float32)
+        )
+        return cls(len(entries), directions, terms, term_pages.astype(np.uint32))
+
+    def pages_with(self, terms: Sequence[int]) -> NDArray[np.uint32]:
+        wanted = np.array(terms, dtype=np.uint32)
+        rows = np.searchsorted(self.terms, wanted).clip(max=len(self.terms) - 1)
+        return np.where(self.terms[rows] == wanted, self.term_pages[rows], np.uint32(0))
+
+    def to_bytes(self) -> bytes:
+        return pack_arrays(_VERSION, **vars(self))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        found = unpack_arrays(data, _VERSION, "description of the field")
+        return cls(int(found["pages"]), found["directions"], found["terms"], found["term_pages"])

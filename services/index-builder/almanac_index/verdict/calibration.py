@@ -1,0 +1,60 @@
+"""What the verdict has learnt about one embedder, from the shipped examples alone."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from almanac_contracts.models import Vectors
+from almanac_index.verdict.archive import pack_arrays, unpack_arrays
+from almanac_index.verdict.lens import Lens
+from almanac_index.verdict.network import Network
+from almanac_index.verdict.signals import Numbers, Signals
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Calibration:
+    # Discounts what all ideas have in common.
+    lens: Lens
+    # Each of the network's signals is standardised by these.
+    mean: Numbers
+    spread: Numbers
+    network: Network
+    slope: float
+    intercept: float
+    # A plane through vectors seen by `lens`, with small talk on its positive side.
+    talk_plane: Vectors
+    talk_offset: float
+    multilingual: bool
+
+    def overlaps(self, signals: Signals) -> Numbers:
+        """For each candidate page, the probability that it does the idea."""
+        table = np.column_stack([signals[name] for name in self.network.signals])
+        odds = self.network.log_odds((table - self.mean) / self.spread)
+        return 1 / (1 + np.exp(-(self.slope * odds + self.intercept)))
+
+    def is_small_talk(self, vector: Vectors) -> bool:
+        return bool(self.lens.look(vector) @ self.talk_plane + self.talk_offset > 0)
+
+    def to_bytes(self) -> bytes:
+        plain = {k: v for k, v in vars(self).items() if k not in ("lens", "network")}
+        return pack_arrays(
+            _VERSION, **plain, **vars(self.lens), network=self.network.model_dump_json().encode()
+        )
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        found = unpack_arrays(data, _VERSION, "calibration")
+        return cls(
+            lens=Lens(found["directions"], float(found["softness"])),
+            mean=found["mean"],
+            spread=found["spread"],
+            network=Network.model_validate_json(found["network"].item()),
+            slope=float(found["slope"]),
+            intercept=float(found["intercept"]),
+            talk_plane=found["talk_plane"],
+            talk_offset=float(found["talk_offset"]),
+            multilingual=bool(found["multilingual"]),
+        )

@@ -1,0 +1,80 @@
+"""Whether a text can be judged at all, as far as its words tell."""
+
+import unicodedata
+from collections.abc import Sequence
+from enum import Enum
+from functools import cache
+
+import wordfreq
+
+from almanac_index.verdict.background import Background
+from almanac_index.verdict.words import split_words, term_ids, zipf
+
+_ARTICLES = frozenset({"a", "an", "the", "my", "some"})
+_LATIN_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sv tr vi"
+# wordfreq sorts words into hundredths of a Zipf unit, counting down from 9.
+_COMMON_BUCKETS = 500
+# Another language must make the words a hundred times likelier than English does.
+_FOREIGN_LEAD = 2.0
+
+
+class Doubt(Enum):
+    """Each value is the question that goes back."""
+
+    EMPTY = "What would you like to build? One sentence will do: what it does, and for whom."
+    BRIEF = "One word is too little to judge. What would it do, and for whom?"
+    GIBBERISH = "I can't make out those words. What would it do, in plain English?"
+    FOREIGN = "The model that reads for me knows only English. Could you put the idea in English?"
+    SMALL_TALK = "I can't find a project in that yet. What would you build, and who is it for?"
+    EMPTY_FIELD = "This field has no pages to compare with. Is there another that I should search?"
+
+
+def doubt_words(idea: str, background: Background, multilingual: bool) -> Doubt | None:
+    words = split_words(idea)
+    letters = [letter for word in words for letter in word if letter.isalpha()]
+    if not letters:
+        return Doubt.GIBBERISH if idea.strip() else Doubt.EMPTY
+    other_script = sum("LATIN" not in unicodedata.name(letter, "") for letter in letters)
+    is_foreign = other_script > len(letters) / 2 or _reads_as_foreign(words)
+    if is_foreign and not multilingual:
+        return Doubt.FOREIGN
+    if not is_foreign and _known_share(words, background) < 0.5:
+        return Doubt.GIBBERISH
+    # Chinese and Japanese put no spaces between words, and their signs are all "wide".
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in letters)
+    return Doubt.BRIEF if len(set(words) - _ARTICLES) < 2 and wide < 5 else None
+
+
+def _known_share(words: Sequence[str], background: Background) -> float:
+    """The share of the letters that stand in English words, or in the field's own."""
+    in_field = background.pages_with(term_ids(list(words)))
+    # Nearly any few letters have been typed somewhere, so a short word must be commoner to count.
+    known = [
+        word
+        for word, pages in zip(words, in_field, strict=True)
+        if pages or zipf(word) > (0 if len(word) > 5 else 2.5)
+    ]
+    return sum(map(len, known)) / sum(map(len, words))
+
+
+def _reads_as_foreign(words: Sequence[str]) -> bool:
+    in_english = [max(zipf(word), 2) for word in words]
+    # A word that is not common in the other language may be a rare one there, or a loan.
+    otherwise = [min(score - 0.3, 3.5) if score > 2 else 2.3 for score in in_english]
+    return any(
+        sum(map(common.get, words, otherwise)) >= sum(in_english) + _FOREIGN_LEAD
+        and not common.keys().isdisjoint(words)
+        for common in _common_words()
+    )
+
+
+@cache
+def _common_words() -> list[dict[str, float]]:
+    buckets = (
+        wordfreq.read_cBpack(wordfreq.available_languages("small")[language])[:_COMMON_BUCKETS]
+        for language in _LATIN_LANGUAGES.split()
+    )
+    return [
+        {word: 9 - rank / 100 for rank, bucket in enumerate(language) for word in bucket}
+        for language in buckets
+    ]

@@ -1,0 +1,110 @@
+"""Scores verdicts against labelled ideas, beside plain cosine on the same vectors."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from almanac_contracts.base import Value
+from almanac_contracts.models import Embedder
+from almanac_contracts.verdicts import Check
+from almanac_index.array_shelf import ArrayShelf
+from almanac_index.shelf import Shelf
+from almanac_index.verdict.background import Background
+from almanac_index.verdict.calibration import Calibration
+from almanac_index.verdict.examples import Example, Probe
+from almanac_index.verdict.judge import Judge
+from almanac_index.verdict.reading import make_entries
+
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class Answer:
+    verdict: str
+    score: float
+    top_three: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Trial:
+    probe: Probe
+    almanac: Answer
+    cosine: Answer
+
+
+class Figures(Value):
+    accuracy: float
+    # Both labels are needed for an AUC, and named pages for a recall.
+    auc: float | None
+    top_three: float | None
+    calibration_error: float
+
+
+class Report(Value):
+    style: str
+    ideas: int
+    almanac: Figures
+    # Echo at a cosine of 0.5 or more.
+    cosine: Figures
+    # At the threshold that turns out best, which no product can know beforehand.
+    cosine_best_accuracy: float
+
+
+def try_probes(
+    probes: Sequence[Probe], check: Callable[[str], Check], shelf: Shelf, embedder: Embedder
+) -> list[Trial]:
+    trials = []
+    for probe in probes:
+        found = check(probe.idea)
+        cited = frozenset(match.id for match in (found.echoes + found.near)[:3])
+        vector = embedder.embed([probe.idea], "query")[0]
+        nearest = shelf.entries(shelf.nearest(vector, 3))
+        cosine = max((float(entry.vectors[0] @ vector) for entry in nearest), default=0)
+        by_cosine = Answer(
+            "echo" if cosine >= 0.5 else "unwritten", cosine, frozenset(e.page.id for e in nearest)
+        )
+        trials.append(Trial(probe, Answer(found.verdict, found.overlap, cited), by_cosine))
+    return trials
+
+
+def try_example(example: Example, calibration: Calibration, embedder: Embedder) -> list[Trial]:
+    entries = make_entries(example.pages, embedder)
+    shelf = ArrayShelf(entries)
+    judge = Judge(shelf, Background.measure(entries), calibration, embedder)
+    return try_probes(example.probes, lambda idea: judge.check(idea, example.name), shelf, embedder)
+
+
+def report_by_style(trials: Sequence[Trial]) -> list[Report]:
+    styles = sorted({trial.probe.style for trial in trials})
+    parts = [report(style, [t for t in trials if t.probe.style == style]) for style in styles]
+    return [report("all", trials), *parts] if len(styles) > 1 else parts
+
+
+def report(style: str, trials: Sequence[Trial]) -> Report:
+    probes = [trial.probe for trial in trials]
+    is_echo = np.array([probe.label == "echo" for probe in probes])
+    cosines = np.array([trial.cosine.score for trial in trials])
+    return Report(
+        style=style,
+        ideas=len(trials),
+        almanac=_figures(probes, [trial.almanac for trial in trials]),
+        cosine=_figures(probes, [trial.cosine for trial in trials]),
+        cosine_best_accuracy=max(((cosines >= cut) == is_echo).mean() for cut in [*cosines, 2]),
+    )
+
+
+def _figures(probes: Sequence[Probe], answers: Sequence[Answer]) -> Figures:
+    pairs = list(zip(probes, answers, strict=True))
+    is_echo = np.array([probe.label == "echo" for probe in probes])
+    scores = np.clip([answer.score for answer in answers], 0, 1)
+    hits = [bool(answer.top_three & set(probe.echoes)) for probe, answer in pairs if probe.echoes]
+    bins = np.minimum(scores * _BINS, _BINS - 1).astype(int)
+    return Figures(
+        # `unclear` counts as wrong.
+        accuracy=float(np.mean([answer.verdict == probe.label for probe, answer in pairs])),
+        auc=roc_auc_score(is_echo, scores) if len(set(is_echo)) == 2 else None,
+        top_three=float(np.mean(hits)) if hits else None,
+        calibration_error=np.abs(np.bincount(bins, scores - is_echo)).sum() / len(pairs),
+    )

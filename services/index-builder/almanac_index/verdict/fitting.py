@@ -1,0 +1,133 @@
+"""Calibrates an embedder on the shipped examples."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from almanac_contracts.errors import UnreadableFormatError
+from almanac_contracts.models import Embedder, Vectors
+from almanac_index.array_shelf import ArrayShelf
+from almanac_index.verdict import examples
+from almanac_index.verdict.background import Background
+from almanac_index.verdict.calibration import Calibration
+from almanac_index.verdict.lens import Lens
+from almanac_index.verdict.network import Network
+from almanac_index.verdict.reading import READING_VERSION, make_entries
+from almanac_index.verdict.signals import Numbers, Scout, lens_for_ideas
+
+Advance = Callable[[int, int], None]
+"""Told how many steps are done, and how many there are."""
+
+# An English-only embedder matches a third of the translations, by the words that look alike.
+_MULTILINGUAL_SHARE = 0.9
+# Turning a real idea away costs more than judging small talk, so this share is fixed low.
+_IDEAS_TURNED_AWAY = 0.01
+
+
+def calibrate(
+    embedder: Embedder, cache: Path, advance: Advance = lambda done, total: None
+) -> Calibration:
+    """Fits once for each embedder; the result is kept under `cache`."""
+    digest = hashlib.sha256(f"{embedder.identity()} {READING_VERSION}".encode())
+    for data in _shipped_data(files(__package__)):
+        digest.update(data)
+    path = cache / f"calibration-{digest.hexdigest()[:32]}.npz"
+    with suppress(OSError, UnreadableFormatError):
+        return Calibration.from_bytes(path.read_bytes())
+    calibration = fit_calibration(embedder, Network.shipped(), advance)
+    cache.mkdir(parents=True, exist_ok=True)
+    # Another build may be reading this file, or writing it too.
+    draft = path.with_name(f"draft-{secrets.token_hex(8)}")
+    draft.write_bytes(calibration.to_bytes())
+    draft.replace(path)
+    return calibration
+
+
+def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> Calibration:
+    fields = examples.shipped_examples("fit")
+    steps = 2 * len(fields) + 1
+    ideas = []
+    for field in fields:
+        advance(len(ideas), steps)
+        ideas.append(embedder.embed([probe.idea for probe in field.probes], "query"))
+
+    tables: list[Numbers] = []
+    for number, field in enumerate(fields):
+        advance(len(fields) + number, steps)
+        entries = make_entries(field.pages, embedder)
+        # A user's idea has no part in the lens, so neither may the ideas that stand in for it.
+        lens = lens_for_ideas(np.concatenate(ideas[:number] + ideas[number + 1 :]))
+        scout = Scout(ArrayShelf(entries), Background.measure(entries), lens)
+        for probe, vector in zip(field.probes, ideas[number], strict=True):
+            signals = scout.gather(probe.idea, vector).signals
+            tables.append(np.column_stack([signals[name] for name in network.signals]))
+
+    every_row = np.concatenate(tables)
+    mean, spread = every_row.mean(axis=0), every_row.std(axis=0)
+    best = [[network.log_odds((table - mean) / spread).max()] for table in tables]
+    labels = [probe.label == "echo" for field in fields for probe in field.probes]
+    (slope,), intercept = _logistic(best, labels)
+    lens = lens_for_ideas(np.concatenate(ideas))
+    talk_plane, talk_offset = _fit_small_talk(embedder, lens, np.concatenate(ideas))
+    calibration = Calibration(
+        lens=lens,
+        mean=mean,
+        spread=spread,
+        network=network,
+        slope=float(slope) / network.reference_slope,
+        intercept=(intercept - network.reference_intercept) / network.reference_slope,
+        talk_plane=talk_plane,
+        talk_offset=talk_offset,
+        multilingual=_reads_translations(embedder, lens, ideas[0]),
+    )
+    advance(steps, steps)
+    return calibration
+
+
+def _logistic(rows: ArrayLike, labels: ArrayLike) -> tuple[Vectors, float]:
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(C=10, class_weight="balanced", max_iter=500).fit(rows, labels)
+    return model.coef_[0].astype(np.float32), float(model.intercept_[0])
+
+
+def _fit_small_talk(embedder: Embedder, lens: Lens, ideas: Vectors) -> tuple[Vectors, float]:
+    others = embedder.embed(examples.brief_ideas() + examples.not_ideas(), "query")
+    rows = lens.look(np.concatenate([ideas, others]))
+    is_talk = np.arange(len(rows)) >= len(rows) - len(examples.not_ideas())
+    folds = np.arange(len(rows)) % 5
+    unseen_ideas = []
+    for fold in range(5):
+        plane, offset = _logistic(rows[folds != fold], is_talk[folds != fold])
+        unseen_ideas.append(rows[(folds == fold) & ~is_talk] @ plane + offset)
+    plane, offset = _logistic(rows, is_talk)
+    return plane, offset - float(np.quantile(np.concatenate(unseen_ideas), 1 - _IDEAS_TURNED_AWAY))
+
+
+def _reads_translations(embedder: Embedder, lens: Lens, decoys: Vectors) -> bool:
+    """Whether ideas in a dozen languages find their English originals among other ideas."""
+    originals = examples.translations()
+    choices = lens.look(np.concatenate([embedder.embed(list(originals), "query"), decoys]))
+    found = [
+        (lens.look(embedder.embed(texts, "query")) @ choices.T).argmax(axis=1) == number
+        for number, texts in enumerate(originals.values())
+    ]
+    return bool(np.mean(found) >= _MULTILINGUAL_SHARE)
+
+
+def _shipped_data(folder: Traversable) -> list[bytes]:
+    """The examples and the weights: a cached calibration is stale once any of them changes."""
+    found: list[bytes] = []
+    for item in sorted(folder.iterdir(), key=lambda item: item.name):
+        if item.is_dir():
+            found += _shipped_data(item)
+        elif item.name.endswith((".json", ".jsonl", ".txt")):
+            found.append(item.read_bytes())
+    return found

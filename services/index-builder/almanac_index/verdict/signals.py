@@ -1,0 +1,138 @@
+"""Finds the pages that might do an idea, and measures each by meaning, passages and words."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from almanac_contracts.models import Vectors
+from almanac_index.shelf import Entry, Shelf
+from almanac_index.verdict.background import Background
+from almanac_index.verdict.lens import Lens, main_directions
+from almanac_index.verdict.words import PASSING_WEIGHT, content_words, split_words, term_ids, zipf
+
+Numbers = NDArray[np.float64]
+Signals = dict[str, Numbers]
+"""Each signal's value for each candidate page."""
+
+_BY_MEANING = 30
+_BY_WORDS = 10
+# A lens's softness, as a share of the variance among ideas. Results are flat from half to double.
+_IDEA_SOFTNESS = 0.02
+_FIELD_SOFTNESS = 0.008
+# A field of a few pages says little about what is common, so its lens is weaker.
+_HALF_STRENGTH_PAGES = 60
+# Added to an idea's total word weight, so that matching two words out of two is not everything.
+_UNSAID_WEIGHT = 0.7
+
+
+@dataclass(frozen=True)
+class Candidates:
+    entries: list[Entry]
+    # Each page's passage that is closest to the idea.
+    evidence: list[str]
+    signals: Signals
+
+
+@dataclass(frozen=True)
+class _Keywords:
+    terms: list[int]
+    # From 0 for a word on every page of the field to 1 for a word on none.
+    rarity: Numbers
+    # Rarity in the field and in English together.
+    weight: Numbers
+    in_field: NDArray[np.bool_]
+
+
+def lens_for_ideas(ideas: Vectors) -> Lens:
+    """Its softness follows the vectors' own variance, so a narrow band of cosines is no matter."""
+    return Lens(main_directions(ideas), _IDEA_SOFTNESS * float(ideas.var(axis=0).sum()))
+
+
+class Scout:
+    def __init__(self, shelf: Shelf, background: Background, idea_lens: Lens) -> None:
+        self._shelf = shelf
+        self._background = background
+        self._idea_lens = idea_lens
+        # The field's directions as they look once what all ideas share is discounted.
+        bent = idea_lens.bend(background.directions)
+        directions = main_directions(bent) * np.float32(np.sqrt(len(bent)))
+        softness = idea_lens.softness * _FIELD_SOFTNESS / _IDEA_SOFTNESS
+        weakening = 1 + _HALF_STRENGTH_PAGES / background.pages
+        self._field_lens = Lens(directions, softness * weakening)
+
+    def gather(
+        self, idea: str, vector: Vectors, exclude: Collection[int] = (), least: int = 0
+    ) -> Candidates:
+        """At least `least` candidates where the field has them, and none in `exclude`."""
+        keywords = self._keywords(idea)
+        # Bending the idea twice gives the dot products that bending every page once would.
+        by_meaning = self._idea_lens.bend(self._idea_lens.look(vector))
+        by_words = dict(zip(keywords.terms, keywords.weight.tolist(), strict=True))
+        numbers = [
+            *self._shelf.nearest(by_meaning, max(least, _BY_MEANING) + len(exclude)),
+            *self._shelf.matching(by_words, _BY_WORDS + len(exclude)),
+        ]
+        entries = self._shelf.entries([n for n in dict.fromkeys(numbers) if n not in exclude])
+        if not entries:
+            return Candidates([], [], {})
+        meaning, evidence = self._meaning(vector, entries)
+        # A casual or long idea is less like its page than a terse one, and must be allowed for.
+        words = len(split_words(idea))
+        of_idea = {
+            "pages": np.log(self._background.pages),
+            "unknown_words": keywords.rarity[~keywords.in_field].sum()
+            / (keywords.rarity.sum() + _UNSAID_WEIGHT),
+            "function_words": 1 - (len(content_words(idea)) + 1) / (words + 2),
+            "idea_length": np.log(min(words, 40) + 1),
+        }
+        constants = {name: np.full(len(entries), value) for name, value in of_idea.items()}
+        return Candidates(entries, evidence, meaning | _wording(keywords, entries) | constants)
+
+    def _keywords(self, idea: str) -> _Keywords:
+        words = content_words(idea)
+        word_of = dict(zip(term_ids(words), words, strict=True))
+        pages_with = self._background.pages_with(list(word_of))
+        # As if among at least 50 pages: on one of three is not "on a third of all pages".
+        pages = max(self._background.pages, 50)
+        rarity = np.log((pages + 1) / (pages_with + 0.5)) / np.log(2 * pages + 2)
+        in_english = np.array([(6.5 - max(zipf(word), 2)) / 2.5 for word in word_of.values()])
+        return _Keywords(list(word_of), rarity, rarity * in_english, pages_with > 0)
+
+    def _meaning(self, vector: Vectors, entries: list[Entry]) -> tuple[Signals, list[str]]:
+        rows = np.concatenate([vector[None], *(entry.vectors for entry in entries)])
+        wholes = np.cumsum([0] + [len(entry.vectors) for entry in entries[:-1]])
+        seen = self._idea_lens.look(rows)
+        in_field = self._field_lens.look(seen)
+        signals: Signals = {}
+        for name, view in (("in_field", in_field), ("plain", seen)):
+            cosines = (view[1:] @ view[0]).astype(np.float64)
+            signals[f"whole_{name}"] = cosines[wholes]
+            signals[f"lead_{name}"] = cosines[wholes + 1]
+            cosines[wholes] = -1
+            signals[f"passage_{name}"] = np.maximum.reduceat(cosines, wholes)
+        evidence = [
+            entry.passages[int(cosines[start + 1 : start + len(entry.vectors)].argmax())]
+            for entry, start in zip(entries, wholes, strict=True)
+        ]
+        # A page or an idea that resembles everything proves little by resembling the other.
+        pages = seen[1:][wholes]
+        signals["page_common"] = self._idea_lens.commonness(pages).astype(np.float64)
+        signals["page_typical"] = self._field_lens.commonness(pages).astype(np.float64)
+        signals["idea_typical"] = np.full(len(entries), self._field_lens.commonness(seen[0]), float)
+        signals["idea_common"] = np.full(len(entries), self._idea_lens.commonness(seen[0]), float)
+        return signals, evidence
+
+
+def _wording(keywords: _Keywords, entries: list[Entry]) -> Signals:
+    held = np.array([[entry.terms.get(term, 0) for term in keywords.terms] for entry in entries])
+    shared = (held > 2 * PASSING_WEIGHT) @ keywords.weight
+    lengths = [sum(map(len, entry.passages)) for entry in entries]
+    return {
+        "bm25": held @ keywords.rarity / (keywords.rarity.sum() + _UNSAID_WEIGHT),
+        "cover": shared / (keywords.weight.sum() + _UNSAID_WEIGHT),
+        "cover_of_known": shared / (keywords.weight[keywords.in_field].sum() + _UNSAID_WEIGHT),
+        "shared_words": np.log1p(shared),
+        "page_length": np.log(np.clip(lengths, 40, 1_500)),
+    }
