@@ -19,12 +19,12 @@ from wax import gilt, wax
 ART = Path(__file__).parents[1] / "almanac_frontend" / "static" / "art"
 
 
-def portrait() -> Image.Image:
-    """Mothback for the torn page, since Pillow reads no SVG."""
+def rendered(name: str, width: int, height: int) -> Image.Image:
+    """A drawing that the torn page needs too, since Pillow reads no SVG."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=which("chromium")).new_page()
-        page.set_viewport_size({"width": 400, "height": 460})
-        page.goto((ART / "mothback.svg").as_uri())
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto((ART / f"{name}.svg").as_uri())
         return Image.open(BytesIO(page.screenshot(omit_background=True)))
 
 
@@ -38,7 +38,8 @@ PICTURES = {
     "gilt": gilt,
     "bleed": bleed,
     "bloom": bloom,
-    "portrait": portrait,
+    "portrait": partial(rendered, "mothback", 400, 460),
+    "sprig": partial(rendered, "sprig", 240, 300),
 }
 
 if __name__ == "__main__":

@@ -49,12 +49,12 @@ def draw(idea: Idea, atlas: Atlas, pack: EventPack) -> bytes:
 
     _rule(pen, 1186)
     event = pack.hashtag or pack.name
-    caption = f"My fate for {event}, in Mothback\u2019s ink: {check.verdict.upper()}."
+    caption = f"Mothback has read my fate for {event}: {check.verdict.upper()}."
     Style(ITALIC, 29, INK).centre(pen, (LEFT, 1198, RIGHT - 90, 1240), caption)
     if check.notice:
         # Its first sentence says what the field lacks. The rest is for whoever runs the server.
-        caveat = check.notice.split(". ")[0]
-        Style(ROMAN, 19, FADED).centre(pen, (LEFT, 1238, RIGHT - 90, 1284), caveat, lines=2)
+        caveat = check.notice.split(". ")[0].rstrip(".") + "."
+        Style(ROMAN, 21, FADED).centre(pen, (LEFT, 1242, RIGHT - 90, 1272), caveat)
     page.alpha_composite(ornaments.art("portrait", 196), (878, 1116))
 
     png = BytesIO()
@@ -82,6 +82,8 @@ def _stamp(page: Image.Image, check: Check) -> None:
         word, count = "Unwritten", "0 echoes"
         finding = f"No page does this · {searched}"
     page.alpha_composite(ornaments.art(stain, 760), (MIDDLE - 380, 300))
+    if not check.echoes:
+        page.alpha_composite(ornaments.art("sprig", 170), (MIDDLE + 238, 362))
     Style(FELL_CAPS, 96, colour).centre(pen, (MIDDLE - 240, 420, MIDDLE + 240, 540), word)
     Style(FELL_ITALIC, 32, colour).centre(pen, (MIDDLE - 200, 522, MIDDLE + 200, 566), count)
     Style(ROMAN, 28, RED if check.echoes else GREEN).centre(pen, (LEFT, 662, RIGHT, 702), finding)

@@ -19,6 +19,8 @@ FELL_CAPS = ("fell-caps", *ROMAN)
 _NONCHARACTER = "\uffff"
 # These bind emoji into one picture, so they must be set in the emoji's font.
 _JOINERS = "\u200d\ufe0f"
+# Fell's own read as letters: 1 as I, and 0 as o.
+_FIGURES = "0123456789\u00d7"
 
 
 @cache
@@ -38,10 +40,17 @@ def _font_for(character: str, fonts: tuple[str, ...]) -> str | None:
     if character in _JOINERS:
         return fonts[-1]
     for name in fonts:
+        if name.startswith("fell") and character in _FIGURES:
+            continue
         drawn, missing = (_probe(name).getmask(text) for text in (character, _NONCHARACTER))
         if character == " " or bytes(drawn) != bytes(missing):
             return name
     return None
+
+
+def _features(font: ImageFont.FreeTypeFont) -> list[str] | None:
+    """Lining figures, where Pillow has the library that can ask for them."""
+    return ["lnum"] if font.layout_engine == ImageFont.Layout.RAQM else None
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,7 @@ class Style:
         return re.sub(r"…( ?…)+", "…", marked)
 
     def width(self, line: str) -> float:
-        return sum(font.getlength(run) for font, run in self._runs(line))
+        return sum(font.getlength(run, features=_features(font)) for font, run in self._runs(line))
 
     def wrap(self, text: str, width: float) -> list[str]:
         lines = []
@@ -78,8 +87,8 @@ class Style:
         """`at` is the left end of the baseline."""
         x, y = at
         for font, run in self._runs(line):
-            pen.text((x, y), run, self.colour, font, anchor="ls")
-            x += font.getlength(run)
+            pen.text((x, y), run, self.colour, font, anchor="ls", features=_features(font))
+            x += self.width(run)
 
     def centre(
         self, pen: ImageDraw.ImageDraw, box: tuple[int, int, int, int], text: str, lines: int = 1

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from almanac_contracts.fields import Atlas
+from almanac_contracts.pages import Spot
 from almanac_contracts.verdicts import Check, Seal
 
 # Where the fans begin and end on the wax, as fractions of its width.
 _FAN_INNER, _FAN_OUTER = 0.125, 0.295
 # Pillow draws jagged shapes, so they are drawn large and then reduced.
 _OVERSAMPLE = 3
+_FIRS = ("#4d6b3a", "#7a8a45", "#3f6f5a", "#8f7a3f")
 
 
 def art(name: str, width: int | None = None) -> Image.Image:
@@ -29,7 +31,7 @@ def _ragged(chance: np.random.Generator, length: int, depth: float) -> NDArray[n
         np.interp(along, np.linspace(0, 1, knots), chance.normal(0, (6 / knots) ** 0.6, knots))
         for knots in (6, 17, 53, 160, 470)
     )
-    return depth * np.sum(list(waves), axis=0)
+    return depth * sum(waves, start=np.zeros(length))
 
 
 def sheet(size: tuple[int, int], seed: int) -> Image.Image:
@@ -38,15 +40,11 @@ def sheet(size: tuple[int, int], seed: int) -> Image.Image:
     chance = np.random.default_rng(seed)
     y, x = np.indices((height, width), dtype=np.float32)
     tear = x - 62 - _ragged(chance, height, 8)[:, None]
-    rim = np.minimum.reduce(
-        [
-            width - 44 - x + _ragged(chance, height, 1.8)[:, None],
-            y - 42 + _ragged(chance, width, 2.2),
-            height - 46 - y + _ragged(chance, width, 2.6),
-        ]
-    )
-    inside = np.clip(np.minimum(tear, rim), 0, None)
-    browning = 0.5 * np.exp(-inside / 70) + 0.55 * np.exp(-np.clip(rim, 0, None) / 9)
+    right = width - 44 - x + _ragged(chance, height, 1.8)[:, None]
+    top = y - 42 + _ragged(chance, width, 2.2)
+    bottom = height - 46 - y + _ragged(chance, width, 2.6)
+    inside = np.stack([tear, right, top, bottom]).clip(0)
+    browning = (0.42 * np.exp(-inside / 70) + 0.45 * np.exp(-inside / 9)).sum(axis=0)
     # A tear lays bare the paler core of the paper.
     core = np.clip(9 + _ragged(chance, height, 3.5)[:, None] - tear, 0, 1)
 
@@ -57,7 +55,7 @@ def sheet(size: tuple[int, int], seed: int) -> Image.Image:
     browned = ImageChops.multiply(paper, Image.new("RGBA", size, "#b98a52"))
     paper.paste(browned, mask=mask(browning))
     paper.paste("#fbf3df", mask=mask(core * 0.85))
-    outline = mask(inside / 1.5)
+    outline = mask(inside.min(axis=0) / 1.5)
     scene = ImageOps.fit(art("hollow"), size, centering=(0.95, 0.5))
     shadow = ImageChops.offset(outline, 4, 12).filter(ImageFilter.BoxBlur(14))
     scene.paste("#050202", mask=shadow)
@@ -79,23 +77,26 @@ def wax_seal(verdict: str, seal: Seal, width: int) -> Image.Image:
 
 
 def glyph(check: Check, atlas: Atlas, width: int, colour: str) -> Image.Image:
-    """You vs the Wood: every page as a dot, and the idea among them as a star."""
+    """You vs the Wood: every page as a tree, and the idea among them as a star."""
     side = width * _OVERSAMPLE
     image = Image.new("RGBA", (side, side))
     pen = ImageDraw.Draw(image)
     pen.rounded_rectangle((3, 3, side - 3, side - 3), 18, "#8a6a3018", "#6b4a2b", 5)
     pen.rounded_rectangle((18, 18, side - 18, side - 18), 8, None, "#6b4a2b90", 2)
 
-    def place(spot: tuple[float, float]) -> tuple[float, float]:
-        return side * (0.09 + 0.82 * spot[0]), side * (0.09 + 0.82 * spot[1])
+    spots = np.array([(0.4, 0.4), (0.6, 0.6), *(dot.spot for dot in atlas.dots)])
+    corner, extent = spots.min(axis=0), np.ptp(spots, axis=0)
 
-    radius = side * min(0.013, 0.17 / max(len(atlas.dots), 1) ** 0.5)
+    def place(spot: Spot) -> Spot:
+        x, y = side * (0.12 + 0.76 * np.clip((spot - corner) / extent, 0, 1))
+        return x, y
+
+    radius = side * min(0.028, 0.3 / len(spots) ** 0.5)
     echoed = {echo.page for echo in check.echoes if echo.field == atlas.field}
     for dot in sorted(atlas.dots, key=lambda dot: dot.page in echoed):
-        if dot.page in echoed:
-            pen.circle(place(dot.spot), side * 0.02, colour)
-        else:
-            pen.circle(place(dot.spot), radius, "#44552fc0")
+        x, y = place(dot.spot)
+        fir = [(x, y - radius), (x + 0.7 * radius, y + radius), (x - 0.7 * radius, y + radius)]
+        pen.polygon(fir, colour if dot.page in echoed else _FIRS[dot.cluster % len(_FIRS)])
     if check.spot:
         x, y = place(check.spot)
         turns = np.arange(8) * np.pi / 4

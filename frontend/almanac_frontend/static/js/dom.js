@@ -36,7 +36,12 @@ export const icon = (name) =>
 export const button = (label, onclick, kind = "button") =>
   el(`button.${kind}`, { type: "button", onclick }, label);
 
-export const bullets = (items) => el("ul.bullets", {}, items.map((item) => el("li", {}, item)));
+export const bullets = (items) =>
+  el(
+    "ul.bullets",
+    {},
+    items.map((item) => el("li", {}, item)),
+  );
 
 /** A heading with its content, or nothing if there is no content. */
 export const section = (heading, items, render = bullets) =>

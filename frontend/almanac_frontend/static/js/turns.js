@@ -14,7 +14,8 @@ export function createTurns({ store, api, session, tell }) {
   let current = null;
 
   async function openStream(request, signal) {
-    const ask = (session_id) => api.turn({ ...request, session_id, field: store.state.field }, signal);
+    const ask = (session_id) =>
+      api.turn({ ...request, session_id, field: store.state.field }, signal);
     try {
       return await session.withId(ask);
     } catch (error) {
@@ -37,7 +38,9 @@ export function createTurns({ store, api, session, tell }) {
     }
     function resetWatchdog() {
       timers.forEach(clearTimeout);
-      timers = Object.entries(SILENCES_MS).map(([silence, ms]) => setTimeout(publish, ms, { silence }));
+      timers = Object.entries(SILENCES_MS).map(([silence, ms]) =>
+        setTimeout(publish, ms, { silence }),
+      );
       publish({ silence: null });
     }
 
@@ -75,7 +78,10 @@ export function createTurns({ store, api, session, tell }) {
       return true;
     } catch (error) {
       const stopped = turn.signal.aborted && new Trouble("stopped", "Stopped.");
-      publish({ silence: null, trouble: stopped || (error instanceof Trouble ? error : cutShort()) });
+      publish({
+        silence: null,
+        trouble: stopped || (error instanceof Trouble ? error : cutShort()),
+      });
       // The idea may have reached the board before the stream broke.
       if (live.card) session.refresh().catch(() => {});
       return false;

@@ -5,7 +5,9 @@ import { keep, kept } from "./pocket.js";
 const POLL_MS = { waking: 2_000, down: 15_000 };
 
 export const chosenFields = ({ status, field }) =>
-  (field ?? "").split(",").flatMap((name) => status?.fields.find((info) => info.name === name) ?? []);
+  (field ?? "")
+    .split(",")
+    .flatMap((name) => status?.fields.find((info) => info.name === name) ?? []);
 
 function nextPoll(state) {
   if (!state.reachable || !chosenFields(state).length) return POLL_MS.waking;
@@ -41,7 +43,9 @@ export function keepVigil({ store, api, attempt }, onFirstAnswer) {
   }
 
   async function loadField() {
-    const builds = chosenFields(store.state).map((info) => `${info.name}@${info.build}`).join();
+    const builds = chosenFields(store.state)
+      .map((info) => `${info.name}@${info.build}`)
+      .join();
     if (!builds || builds === loaded) return;
     loaded = builds;
     keep("field", store.state.field);

@@ -1,6 +1,7 @@
 // Figures and names, as the page words them.
 
-export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+export const count = (n, one, many = `${one}s`) =>
+  `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
 /** An estimate is never shown as a certainty. */
 export function percent(probability) {

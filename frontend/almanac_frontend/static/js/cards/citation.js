@@ -46,7 +46,9 @@ export function citation(page, app, label = `page ${page.page}${origin(page, app
   }
   const close = () => slip.matches(":popover-open") && slip.hidePopover();
 
-  slip.addEventListener("toggle", ({ newState }) => number.setAttribute("aria-expanded", newState === "open"));
+  slip.addEventListener("toggle", ({ newState }) =>
+    number.setAttribute("aria-expanded", newState === "open"),
+  );
   number.addEventListener("click", open);
   // Closing hands the focus back to the number, which must not open the slip again.
   number.addEventListener("focus", ({ relatedTarget }) => slip.contains(relatedTarget) || open());
@@ -60,7 +62,10 @@ export function citation(page, app, label = `page ${page.page}${origin(page, app
 
 /** "page 4, page 7 and page 9" */
 export const citations = (pages, app) =>
-  pages.map((page, at) => [at > 0 && (at === pages.length - 1 ? " and " : ", "), citation(page, app)]);
+  pages.map((page, at) => [
+    at > 0 && (at === pages.length - 1 ? " and " : ", "),
+    citation(page, app),
+  ]);
 
 /** Pages as a table of contents. `note` adds a line under an entry. */
 export const contents = (pages, app, { figure = () => null, note = () => null } = {}) =>

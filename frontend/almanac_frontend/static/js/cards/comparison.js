@@ -13,7 +13,9 @@ export function comparisonCard({ ranked, tradeoffs }) {
       el(
         "td.gauge",
         { "--score": score ?? 0 },
-        leads(score) ? el("strong", {}, score.toFixed(1), el("small", {}, " best")) : (score?.toFixed(1) ?? "–"),
+        leads(score)
+          ? el("strong", {}, score.toFixed(1), el("small", {}, " best"))
+          : (score?.toFixed(1) ?? "–"),
       );
     return row(name, scores.map(cell));
   }
@@ -21,14 +23,30 @@ export function comparisonCard({ ranked, tradeoffs }) {
   const table = el(
     "table",
     {},
-    el("thead", {}, el("tr", {}, el("td"), ranked.map(({ title }) => el("th", { scope: "col" }, title)))),
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        el("td"),
+        ranked.map(({ title }) => el("th", { scope: "col" }, title)),
+      ),
+    ),
     el(
       "tbody",
       {},
-      row("Verdict", ranked.map(({ check }) => el("td", {}, verdictMark(check)))),
+      row(
+        "Verdict",
+        ranked.map(({ check }) => el("td", {}, verdictMark(check))),
+      ),
       Object.entries(SCORES).map(([key, name]) => scoreRow(name, ({ seal }) => seal[key].score)),
     ),
-    el("tfoot", {}, scoreRow("The seal", ({ total }) => total)),
+    el(
+      "tfoot",
+      {},
+      scoreRow("The seal", ({ total }) => total),
+    ),
   );
   return leafWith(
     "Best first",

@@ -23,7 +23,11 @@ export const gapsCard = ({ gaps, for_idea: forIdea }, app) =>
       "Pages never inked",
       forIdea && el("p.lede", {}, `Growing from “${forIdea}”`),
       gaps.length
-        ? el("ol.entries", {}, gaps.map((gap, at) => el("li", { "--order": at }, gapEntry(gap, app))))
+        ? el(
+            "ol.entries",
+            {},
+            gaps.map((gap, at) => el("li", { "--order": at }, gapEntry(gap, app))),
+          )
         : el("p", {}, "I found no gap that I would vouch for."),
     ),
   );

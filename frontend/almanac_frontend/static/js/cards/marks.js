@@ -2,8 +2,10 @@ import { el, icon } from "../dom.js";
 
 /** A verdict in a word, with its emblem. */
 export function verdictMark(check) {
-  if (check?.verdict === "echo") return el("span.mark.echo", {}, icon("drop"), `Echo ×${check.echoes.length}`);
-  if (check?.verdict === "unwritten") return el("span.mark.unwritten", {}, icon("leaf"), "Unwritten");
+  if (check?.verdict === "echo")
+    return el("span.mark.echo", {}, icon("drop"), `Echo ×${check.echoes.length}`);
+  if (check?.verdict === "unwritten")
+    return el("span.mark.unwritten", {}, icon("leaf"), "Unwritten");
   return el("span.mark", {}, check ? "Unclear" : "Not checked");
 }
 

@@ -18,7 +18,11 @@ export function projectFacts(page, { store }) {
     page.summary && el("p", {}, el("em", {}, page.summary)),
     page.description && el("p.description", {}, page.description),
     page.blank && el("p.aside", {}, "This page says too little to be cited."),
-    el("dl.facts", {}, known.map(([fact, value]) => [el("dt", {}, fact), el("dd", {}, value)])),
+    el(
+      "dl.facts",
+      {},
+      known.map(([fact, value]) => [el("dt", {}, fact), el("dd", {}, value)]),
+    ),
     page.url && el("p", {}, link(page.url, "Visit the project")),
   ];
 }

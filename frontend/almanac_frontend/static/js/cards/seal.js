@@ -20,14 +20,28 @@ export function sealOf({ seal, total }) {
   const fans = [];
   const scores = Object.entries(SCORES).map(([key, name], index) => {
     const { score, reasons, to_raise: toRaise } = seal[key];
-    const fan = el("i.gilt", { "--earned": wedge(index, score), "--bare": wedge(index, 0), "--order": index });
+    const fan = el("i.gilt", {
+      "--earned": wedge(index, score),
+      "--bare": wedge(index, 0),
+      "--order": index,
+    });
     fans.push(fan);
     const shine = (lit) => () => fan.classList.toggle("lit", lit);
-    const listeners = { onpointerenter: shine(true), onpointerleave: shine(false), onfocus: shine(true), onblur: shine(false) };
+    const listeners = {
+      onpointerenter: shine(true),
+      onpointerleave: shine(false),
+      onfocus: shine(true),
+      onblur: shine(false),
+    };
     return el(
       "details.score",
       { name: group },
-      el("summary", { "--score": score, ...listeners }, el("span", {}, name), el("b", {}, score.toFixed(1))),
+      el(
+        "summary",
+        { "--score": score, ...listeners },
+        el("span", {}, name),
+        el("b", {}, score.toFixed(1)),
+      ),
       bullets(reasons),
       toRaise.map((advice) => el("p.aside", {}, el("strong", {}, "To raise it: "), advice)),
     );

@@ -27,13 +27,21 @@ function evidence(check, app) {
   const lead = echoes.length
     ? ["The Wood already wrote this, on ", citations(echoes, app), "."]
     : "No page does this. These come nearest:";
-  return [
+  return el(
+    "div",
+    {},
     el("p.finding", {}, lead),
     contents(pages, app, {
       figure: (page) => `${percent(page.overlap)} overlap`,
       note: (page, at) => at === 0 && echoes.length > 0 && el("q", {}, page.evidence),
     }),
-  ];
+    el(
+      "p.colophon",
+      {},
+      `${count(check.searched, "page")} searched. Chance that it is written: ${percent(check.overlap)}. `,
+      withCode(check.notice),
+    ),
+  );
 }
 
 function actions(check, { store, api, session, turns, attempt, tell }) {
@@ -64,7 +72,9 @@ function youVsTheWood(check, { store }) {
   const { atlas } = store.state;
   if (!check.spot || atlas?.field.split(",")[0] !== check.field.split(",")[0]) return null;
   const walk = () => store.set({ pinned: check, view: "wood" });
-  return el("button.plate.glyph", { onclick: walk }, glyph(atlas, check, 104, 92), el("span", {}, "You vs the Wood"));
+  // With no seal beside it, the glyph has the page to itself.
+  const picture = check.seal ? glyph(atlas, check, 104, 92) : glyph(atlas, check, 280, 230);
+  return el("button.plate.glyph", { onclick: walk }, picture, el("span", {}, "You vs the Wood"));
 }
 
 const unclear = (check) =>
@@ -81,21 +91,15 @@ export function verdictCard(check, app, { title = check.idea, onBoard = true } =
   const body = el(
     "div.verdict-body",
     {},
-    el("p.pitch", { title }, title),
-    stamp(check),
+    el("header", {}, el("p.pitch", { title }, title), stamp(check)),
     evidence(check, app),
     check.seal && sealOf(check),
     el(
       "div.fate",
       {},
-      check.fate && el("div", {}, el("h3", { lang: "la" }, check.fate.name), el("p", {}, check.fate.prophecy)),
+      check.fate &&
+        el("div", {}, el("h3", { lang: "la" }, check.fate.name), el("p", {}, check.fate.prophecy)),
       youVsTheWood(check, app),
-    ),
-    el(
-      "p.colophon",
-      {},
-      `${count(check.searched, "page")} searched. Chance that it is written: ${percent(check.overlap)}. `,
-      withCode(check.notice),
     ),
   );
   return el(`article.verdict.${check.verdict}`, {}, body, onBoard && actions(check, app));

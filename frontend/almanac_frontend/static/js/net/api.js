@@ -60,7 +60,8 @@ export function createApi(store) {
     pack: () => inField("pack"),
     search: (q) => inField("search", { q, n: 10 }),
     project: ({ page, field }) => inField(`projects/${page}`, { field }),
-    review: (readme) => data("POST", "review", { body: upload("readme", readme, store.state.field) }),
+    review: (readme) =>
+      data("POST", "review", { body: upload("readme", readme, store.state.field) }),
     transcribe: (audio) =>
       data("POST", "transcribe", { body: upload("audio", audio, store.state.field), gpu: true }),
     turn: async (json, signal) =>
@@ -69,7 +70,8 @@ export function createApi(store) {
     conversation: (id) => data("GET", `sessions/${id}`),
     shareTrace: (id, share_trace) => data("PATCH", `sessions/${id}`, { json: { share_trace } }),
     burn: (id) => send("DELETE", `sessions/${id}`),
-    editIdea: (id, idea, json) => data("PATCH", `sessions/${id}/board/${encodeURIComponent(idea)}`, { json }),
+    editIdea: (id, idea, json) =>
+      data("PATCH", `sessions/${id}/board/${encodeURIComponent(idea)}`, { json }),
     removeIdea: (id, idea) => data("DELETE", `sessions/${id}/board/${encodeURIComponent(idea)}`),
     exportBundle: (id) => file("GET", `sessions/${id}/export`),
     importBundle: (body) => data("POST", "sessions/import", { body }),

@@ -15,7 +15,12 @@ export function mountRiffle({ store }) {
     const searching = live?.key === key && !live.card && !live.reply && !live.trouble;
     if (turned >= (searching ? AT_MOST : AT_LEAST)) return;
     const dot = atlas.dots[Math.floor(Math.random() * atlas.dots.length)];
-    const leaf = el("div", {}, el("p.running-head", {}, `Page ${dot.page}`), el("strong", {}, dot.title));
+    const leaf = el(
+      "div",
+      {},
+      el("p.running-head", {}, `Page ${dot.page}`),
+      el("strong", {}, dot.title),
+    );
     byId("riffle").prepend(leaf);
     const turning = { transform: ["rotateY(0)", "rotateY(-105deg)"], opacity: [1, 1, 1, 1, 0] };
     leaf.animate(turning, { duration: 460, easing: "ease-in" }).onfinish = () => leaf.remove();

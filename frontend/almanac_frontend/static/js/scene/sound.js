@@ -15,19 +15,31 @@ function play(audio, source, { after = 0, seconds, volume }, ...filters) {
 
 function rustle(audio, frequency, shape) {
   const buffer = audio.createBuffer(1, audio.sampleRate * shape.seconds, audio.sampleRate);
-  buffer.copyToChannel(buffer.getChannelData(0).map(() => Math.random() * 2 - 1), 0);
+  buffer.copyToChannel(
+    buffer.getChannelData(0).map(() => Math.random() * 2 - 1),
+    0,
+  );
   const band = new BiquadFilterNode(audio, { type: "bandpass", frequency });
   play(audio, new AudioBufferSourceNode(audio, { buffer }), shape, band);
 }
 
-const tone = (audio, frequency, shape) => play(audio, new OscillatorNode(audio, { frequency }), shape);
+const tone = (audio, frequency, shape) =>
+  play(audio, new OscillatorNode(audio, { frequency }), shape);
 
 const SOUNDS = {
-  pages: (audio) => [0, 0.13, 0.26, 0.39].forEach((after) => rustle(audio, 1800, { after, seconds: 0.25, volume: 0.08 })),
-  quill: (audio) => [0, 0.09, 0.22].forEach((after) => rustle(audio, 5200, { after, seconds: 0.12, volume: 0.025 })),
+  pages: (audio) =>
+    [0, 0.13, 0.26, 0.39].forEach((after) =>
+      rustle(audio, 1800, { after, seconds: 0.25, volume: 0.08 }),
+    ),
+  quill: (audio) =>
+    [0, 0.09, 0.22].forEach((after) =>
+      rustle(audio, 5200, { after, seconds: 0.12, volume: 0.025 }),
+    ),
   wax: (audio) => tone(audio, 78, { after: 1.3, seconds: 0.3, volume: 0.3 }),
   gold: (audio) =>
-    [784, 988, 1319].forEach((pitch, at) => tone(audio, pitch, { after: 0.6 + at / 8, seconds: 1.4, volume: 0.035 })),
+    [784, 988, 1319].forEach((pitch, at) =>
+      tone(audio, pitch, { after: 0.6 + at / 8, seconds: 1.4, volume: 0.035 }),
+    ),
 };
 
 export function mountSound({ store }) {

@@ -47,12 +47,20 @@ export function mountBoard(app) {
       "p.actions",
       {},
       button("Keep it", () => replace(item, summary(item, idea))),
-      button("Strike it out", () => change(idea, (id) => api.removeIdea(id, idea.id)), "button.danger"),
+      button(
+        "Strike it out",
+        () => change(idea, (id) => api.removeIdea(id, idea.id)),
+        "button.danger",
+      ),
     ),
   ];
 
   const summary = (item, idea) => [
-    el("h3", {}, button(idea.title, () => edit(idea, { active: true }), "title")),
+    el(
+      "h3",
+      {},
+      button(idea.title, () => edit(idea, { active: true }), "title"),
+    ),
     idea.pitch.toLowerCase() !== idea.title.toLowerCase() && el("p", {}, idea.pitch),
     el(
       "p.entry-foot",
@@ -64,7 +72,9 @@ export function mountBoard(app) {
     ),
   ];
 
-  byId("compare").addEventListener("click", () => turns.act("compare_ideas", {}, "Compare my ideas"));
+  byId("compare").addEventListener("click", () =>
+    turns.act("compare_ideas", {}, "Compare my ideas"),
+  );
   store.watch(["conversation", "view"], ({ conversation, view }) => {
     const board = conversation?.board ?? [];
     byId("board-count").textContent = board.length || "";
@@ -79,8 +89,12 @@ export function mountBoard(app) {
     fill(
       byId("board-leaf"),
       active?.check
-        ? verdictCard(active.check, app)
-        : emptyLeaf(board.length ? "Pick an idea to see its page." : "Nothing yet. Ink an idea, and it will be here."),
+        ? verdictCard(active.check, app, { title: active.title })
+        : emptyLeaf(
+            board.length
+              ? "Pick an idea to see its page."
+              : "Nothing yet. Ink an idea, and it will be here.",
+          ),
     );
   });
 }

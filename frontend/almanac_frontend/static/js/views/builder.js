@@ -10,7 +10,8 @@ export function mountBuilder({ store, turns, tell }) {
   /** Runs the actions in order, staying on this spread. */
   async function save(actions, label) {
     for (const action of actions) {
-      if (!(await turns.run({ action }, label))) return tell(store.state.live?.trouble?.message ?? "Not saved.");
+      if (!(await turns.run({ action }, label)))
+        return tell(store.state.live?.trouble?.message ?? "Not saved.");
     }
     tell("Mothback has made a note of it.");
   }
@@ -18,12 +19,18 @@ export function mountBuilder({ store, turns, tell }) {
   profile.addEventListener("submit", (event) => {
     event.preventDefault();
     const changed = lines.filter(({ name, value }) => value.trim() !== saved(name));
-    const note = ({ name, value }) => ({ tool: "update_profile", args: { field: name, value: value.trim() } });
+    const note = ({ name, value }) => ({
+      tool: "update_profile",
+      args: { field: name, value: value.trim() },
+    });
     save(changed.map(note), "Note this about me");
   });
   goals.addEventListener("submit", (event) => {
     event.preventDefault();
-    save([{ tool: "set_goals", args: { goals: new FormData(goals).getAll("goal") } }], "Set my goals");
+    save(
+      [{ tool: "set_goals", args: { goals: new FormData(goals).getAll("goal") } }],
+      "Set my goals",
+    );
   });
 
   const group = (legend, prizes) =>
@@ -45,7 +52,10 @@ export function mountBuilder({ store, turns, tell }) {
   store.watch(["pack"], ({ pack }) => {
     if (!pack) return;
     const groups = [group("Tracks", pack.tracks), group("Goals", pack.goals)].filter(Boolean);
-    fill(byId("goal-choices"), groups.length ? groups : el("p.aside", {}, "This event names no goals."));
+    fill(
+      byId("goal-choices"),
+      groups.length ? groups : el("p.aside", {}, "This event names no goals."),
+    );
   });
   // Setting defaults leaves alone whatever the builder has changed and not yet saved.
   store.watch(["conversation", "pack"], ({ conversation }) => {

@@ -6,16 +6,21 @@ import { chosenFields } from "../vigil.js";
 import { count } from "../words.js";
 
 function vigilNote(state) {
-  if (!state.reachable) return "The Almanac is out of reach. Your words are safe here, and I shall keep knocking.";
+  if (!state.reachable)
+    return "The Almanac is out of reach. Your words are safe here, and I shall keep knocking.";
   if (!state.status) return "";
   const { embed, brain } = state.status.models;
-  if (embed.state === "down") return `No verdicts for now. ${embed.detail ?? "The embedding model is down."}`;
+  if (embed.state === "down")
+    return `No verdicts for now. ${embed.detail ?? "The embedding model is down."}`;
   if (state.status.fields_error) return `No verdicts for now. ${state.status.fields_error}`;
   if (embed.state === "loading" || !chosenFields(state).length) {
     return "Mothback is still reading the field. Write now, and she will answer when she has finished.";
   }
-  if (brain.state === "loading") return "Mothback is still waking. Verdicts work; her replies are brief for now.";
-  return brain.state === "down" ? "Mothback has lost her voice. Verdicts, gaps and plans still work." : "";
+  if (brain.state === "loading")
+    return "Mothback is still waking. Verdicts work; her replies are brief for now.";
+  return brain.state === "down"
+    ? "Mothback has lost her voice. Verdicts, gaps and plans still work."
+    : "";
 }
 
 export function mountDesk({ store, turns }) {
@@ -71,7 +76,9 @@ export function mountDesk({ store, turns }) {
     else write(box.value.trim() === message ? "" : box.value);
   });
   store.watch(["conversation"], ({ conversation }) => {
-    box.placeholder = conversation?.board.length ? "Another idea, a question, or “what if…”" : "An app that…";
+    box.placeholder = conversation?.board.length
+      ? "Another idea, a question, or “what if…”"
+      : "An app that…";
   });
   store.watch(["status", "reachable", "field"], (state) => {
     const note = vigilNote(state);

@@ -48,14 +48,24 @@ function traceOf({ trace }) {
     "details.trace",
     {},
     el("summary", {}, "Trace"),
-    el("dl", {}, shown.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
+    el(
+      "dl",
+      {},
+      shown.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
+    ),
   );
 }
 
 export function mountDialogue({ store, turns }) {
-  const list = byId("turns");
+  const [page, list] = [byId("dialogue"), byId("turns")];
+  let following = true;
   let saved = new Map();
   let writing = null;
+
+  // Opening a trace is reading too.
+  list.addEventListener("click", ({ target }) => {
+    if (target.closest("summary") && !list.lastChild.contains(target)) following = false;
+  });
 
   const notices = (texts) => texts.map((text) => el("p.notice", {}, text));
 
@@ -94,7 +104,9 @@ export function mountDialogue({ store, turns }) {
     saved = new Map(all.map((turn) => [turn.id, saved.get(turn.id) ?? entry(turn)]));
     const entries = new Set(saved.values());
     for (const child of [...list.children]) if (!entries.has(child)) child.remove();
-    [...entries].forEach((node, at) => node.isConnected || list.insertBefore(node, list.children[at]));
+    [...entries].forEach(
+      (node, at) => node.isConnected || list.insertBefore(node, list.children[at]),
+    );
     if (writing) byId("crier").textContent = writing.ink.node.textContent;
     else if (grew) list.lastChild.scrollIntoView();
     writing = null;
@@ -119,21 +131,35 @@ export function mountDialogue({ store, turns }) {
       const entry = el("li.turn", {}, asked, parts.margin, parts.ink.node, parts.after);
       writing = { key: live.key, entry, ...parts };
       list.append(entry);
+      following = true;
       entry.scrollIntoView();
     }
     writing.failed = Boolean(live.trouble);
-    fill(writing.margin, live.corrections.map((correction) => marginNote(correction)));
+    fill(
+      writing.margin,
+      live.corrections.map((correction) => marginNote(correction)),
+    );
     writing.ink.write(live.reply);
     fill(writing.after, notices(live.notices), progress(live));
   }
 
   store.watch(["conversation", "live"], ({ conversation, live }) => {
-    const page = byId("dialogue");
-    const following = page.scrollHeight - page.scrollTop - page.clientHeight < 40;
     byId("ink").classList.toggle("unopened", !live && !conversation?.turns.length);
     if (live) showLive(live);
     else showSaved(conversation);
-    if (following && list.lastChild) page.scrollTop = page.scrollHeight;
   });
+
+  // The page follows the pen, unless the builder has scrolled back to read.
+  let lastTop = 0;
+  page.addEventListener("scroll", () => {
+    const atEnd = page.scrollHeight - page.scrollTop - page.clientHeight < 8;
+    following = atEnd || (following && page.scrollTop >= lastTop);
+    lastTop = page.scrollTop;
+  });
+  const follow = new ResizeObserver(
+    () => following && list.lastChild && page.scrollTo(0, page.scrollHeight),
+  );
+  follow.observe(list);
+  follow.observe(page);
   store.watch(["view"], ({ view }) => view === "ink" && list.lastChild?.scrollIntoView());
 }

@@ -33,9 +33,15 @@ export function mountFieldPicker({ store }) {
     const group = (legend, choices) => el("fieldset", {}, el("legend", {}, legend), choices);
     fill(
       picker,
-      group("Compare ideas with", fields.map((info) => choice("radio", info, info === main))),
+      group(
+        "Compare ideas with",
+        fields.map((info) => choice("radio", info, info === main)),
+      ),
       fields.length > 1 &&
-        group("And also search", fields.map((info) => choice("checkbox", info, others.includes(info)))),
+        group(
+          "And also search",
+          fields.map((info) => choice("checkbox", info, others.includes(info))),
+        ),
     );
   }
 

@@ -16,13 +16,16 @@ export function mountKeep({ store, api, session, attempt, tell }) {
   let drawn = null;
 
   for (const [control, request, name] of exports) {
-    control.addEventListener("click", () => attempt(async () => download(await session.withId(request), name)));
+    control.addEventListener("click", () =>
+      attempt(async () => download(await session.withId(request), name)),
+    );
   }
   byId("open-bundle").addEventListener("click", () => byId("bundle-file").click());
   onFile(byId("bundle-file"), (file) =>
     attempt(async () => {
       const limit = store.state.status?.limits.bundle_bytes;
-      if (file.size > limit) return tell(`That file is too large for a bundle. The limit is ${megabytes(limit)}.`);
+      if (file.size > limit)
+        return tell(`That file is too large for a bundle. The limit is ${megabytes(limit)}.`);
       await session.importBundle(file);
       store.set({ view: "ink" });
     }),
@@ -33,7 +36,8 @@ export function mountKeep({ store, api, session, attempt, tell }) {
   });
   burn.addEventListener("blur", () => (burn.textContent = burnLabel));
   burn.addEventListener("click", () => {
-    if (burn.textContent === burnLabel) return (burn.textContent = "Press again to burn it for good");
+    if (burn.textContent === burnLabel)
+      return (burn.textContent = "Press again to burn it for good");
     attempt(async () => {
       await session.burn();
       burn.textContent = burnLabel;
@@ -46,22 +50,37 @@ export function mountKeep({ store, api, session, attempt, tell }) {
     if (wanted === drawn) return;
     drawn = wanted;
     URL.revokeObjectURL(torn.querySelector("img")?.src);
-    if (!idea?.check?.seal) return fill(torn, emptyLeaf("Ink an idea, and its page can be torn out here."));
+    if (!idea?.check?.seal)
+      return fill(torn, emptyLeaf("Ink an idea, and its page can be torn out here."));
     fill(torn, el("p.progress", {}, el("span.waiting", {}, "Tearing along the binding")));
     try {
       const png = await session.withId((id) => api.tornPage(id, idea.id));
       if (wanted !== drawn) return;
       const alt = `The torn page for “${idea.title}”: ${idea.check.verdict}.`;
-      const save = button("Save the picture", () => download(png, "torn-page.png"), "button.primary");
+      const save = button(
+        "Save the picture",
+        () => download(png, "torn-page.png"),
+        "button.primary",
+      );
       fill(torn, el("img", { src: URL.createObjectURL(png), alt }), el("p.actions", {}, save));
     } catch (error) {
       drawn = null;
-      fill(torn, el("p.trouble", {}, error.message, " ", button("Try again", () => showTornPage(idea), "quiet")));
+      fill(
+        torn,
+        el(
+          "p.trouble",
+          {},
+          error.message,
+          " ",
+          button("Try again", () => showTornPage(idea), "quiet"),
+        ),
+      );
     }
   }
 
   store.watch(["conversation", "view"], ({ conversation, view }) => {
-    for (const control of [share, burn, ...exports.map(([control]) => control)]) control.disabled = !conversation;
+    for (const control of [share, burn, ...exports.map(([control]) => control)])
+      control.disabled = !conversation;
     share.checked = Boolean(conversation?.share_trace);
     if (view === "keep") showTornPage(activeIdea(conversation));
   });

@@ -12,14 +12,21 @@ export function mountReview(app) {
 
   function show(review) {
     const of = (severity) =>
-      review.findings.filter((finding) => finding.severity === severity).map(({ message }) => withCode(message));
+      review.findings
+        .filter((finding) => finding.severity === severity)
+        .map(({ message }) => withCode(message));
     const claims = [review.track, ...review.goals].filter(Boolean);
     fill(
       findings,
       el("h3.reviewed", {}, review.title),
       claims.length > 0 &&
-        el("p.aside", {}, `It claims: ${claims.map((id) => prizeName(store.state.pack, id)).join(", ")}.`),
-      review.itself && el("p.aside", {}, "Not counting your own ", citation(review.itself, app), "."),
+        el(
+          "p.aside",
+          {},
+          `It claims: ${claims.map((id) => prizeName(store.state.pack, id)).join(", ")}.`,
+        ),
+      review.itself &&
+        el("p.aside", {}, "Not counting your own ", citation(review.itself, app), "."),
       !review.findings.length && el("p", {}, "I found nothing to mend."),
       el("div.problems", {}, section("To mend", of("problem"))),
       section("To consider", of("advice")),
@@ -30,7 +37,8 @@ export function mountReview(app) {
   async function review(file) {
     blank();
     const limit = store.state.status?.limits.body_bytes;
-    if (file.size > limit) return fail(`That file is too large for a README. The limit is ${megabytes(limit)}.`);
+    if (file.size > limit)
+      return fail(`That file is too large for a README. The limit is ${megabytes(limit)}.`);
     fill(findings, el("p.progress", {}, el("span.waiting", {}, `Reading ${file.name}`)));
     await api.review(file).then(show, (error) => fail(error.message));
   }

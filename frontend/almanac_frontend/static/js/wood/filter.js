@@ -3,7 +3,8 @@ const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase(
 /** The dots that pass the filters. `found` holds the pages that a search by meaning added. */
 export function filterDots(dots, { query, track, goal, found }) {
   const words = fold(query).split(/\s+/).filter(Boolean);
-  const named = (dot) => words.every((word) => fold(dot.title).includes(word) || word === String(dot.page));
+  const named = (dot) =>
+    words.every((word) => fold(dot.title).includes(word) || word === String(dot.page));
   return dots.filter(
     (dot) =>
       (!track || dot.track === track) &&

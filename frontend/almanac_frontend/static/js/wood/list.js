@@ -10,7 +10,11 @@ export function woodList(atlas, { dots, gaps, near }, pick) {
     el(
       "li",
       {},
-      button([thing.page && el("span.folio", {}, `p. ${thing.page} `), thing.title], () => pick(thing), "title"),
+      button(
+        [thing.page && el("span.folio", {}, `p. ${thing.page} `), thing.title],
+        () => pick(thing),
+        "title",
+      ),
       thing.echo && el("span.mark.echo", {}, " echo"),
     );
 
@@ -38,6 +42,8 @@ export function woodList(atlas, { dots, gaps, near }, pick) {
   return [
     group("Nearest to your idea", near, "page", true),
     group("Gaps", gaps, "gap", false),
-    atlas.clusters.map(({ id, name }) => group(name, byCluster.get(id) ?? [], "page", dots.length <= 30)),
+    atlas.clusters.map(({ id, name }) =>
+      group(name, byCluster.get(id) ?? [], "page", dots.length <= 30),
+    ),
   ];
 }

@@ -44,7 +44,9 @@ export function createMap(onPick) {
   for (const control of byId("wood-zoom").children) {
     control.addEventListener("click", () => move(KEYS[control.value]));
   }
-  new ResizeObserver(() => move((old) => ({ ...old, width: canvas.clientWidth, height: canvas.clientHeight }))).observe(canvas);
+  new ResizeObserver(() =>
+    move((old) => ({ ...old, width: canvas.clientWidth, height: canvas.clientHeight })),
+  ).observe(canvas);
   document.fonts.addEventListener("loadingdone", redraw);
 
   return {

@@ -47,7 +47,15 @@ export function createPainter(canvas, atlas) {
     const size = LETTERING[kind].size * (canvas.width / devicePixelRatio < NARROW_PIXELS ? 0.8 : 1);
     const text = words.length > 34 ? `${words.slice(0, 32)}…` : words;
     const font = (pen.font = `${size}px ${face}`);
-    return { text, font, colour, x, y: y + below, width: pen.measureText(text).width + 10, height: size + 4 };
+    return {
+      text,
+      font,
+      colour,
+      x,
+      y: y + below,
+      width: pen.measureText(text).width + 10,
+      height: size + 4,
+    };
   }
 
   function letter(labels, view) {
@@ -71,8 +79,11 @@ export function createPainter(canvas, atlas) {
   /** `dots` are those that pass the filters; `near`, those that `check` cites. */
   return function paint(view, { dots, gaps = [], check, near = [], marked = [], names = false }) {
     const at = ({ spot }) => toPixels(view, spot);
-    const [width, height] = [view.width, view.height].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [view.width, view.height].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, view.width, view.height);
 
@@ -88,7 +99,8 @@ export function createPainter(canvas, atlas) {
       for (const dot of shown) stand(sprites.tree(dot, size), at(dot));
       return shown;
     }
-    if (dots.length < atlas.dots.length) {
+    const filtered = dots.length < atlas.dots.length;
+    if (filtered) {
       pen.globalAlpha = 0.16;
       plant(atlas.dots);
       pen.globalAlpha = 1;
@@ -101,18 +113,20 @@ export function createPainter(canvas, atlas) {
       if (thing.pitch) stand(sprites.star(34), at(thing), 0.5);
       else stand(sprites.tree(thing, size * 1.6), at(thing));
     }
-    if (check) stand(sprites.pin(Math.min(38, view.width / 4), check.verdict === "echo"), at(check));
+    if (check)
+      stand(sprites.pin(Math.min(38, view.width / 4), check.verdict === "echo"), at(check));
     if (!names) return;
 
     const title = (thing) => label("title", thing.title, at(thing), 14);
-    const titled = trees.length <= TITLES_AT_MOST && (view.zoom > 1.5 || trees.length < 30);
+    const groves = clusters.map((cluster) => label("cluster", cluster.name, at(cluster), size / 2));
+    const titled = trees.length <= TITLES_AT_MOST && (view.zoom > 1.5 || filtered);
+    const titles = titled ? trees.map(title) : [];
     letter(
       [
         ...marked.map(title),
         ...(check ? [label("yours", "Your idea", at(check), -46)] : []),
         ...near.filter((dot) => dot.echo).map(title),
-        ...clusters.map((cluster) => label("cluster", cluster.name, at(cluster), size * 0.5)),
-        ...(titled ? trees.map(title) : []),
+        ...(filtered ? [...titles, ...groves] : [...groves, ...titles]),
       ],
       view,
     );

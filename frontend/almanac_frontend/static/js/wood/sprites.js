@@ -1,7 +1,18 @@
 // The map's small pictures, drawn in a square of 24 units and kept as bitmaps for speed.
 
 const INK = "#33240f";
-const FOLIAGE = ["#6f8f4a", "#a8843f", "#4f8570", "#b0683a", "#93a04e", "#6c8794", "#3f6f45", "#97707a", "#7fa383", "#5f6f36"];
+const FOLIAGE = [
+  "#6f8f4a",
+  "#a8843f",
+  "#4f8570",
+  "#b0683a",
+  "#93a04e",
+  "#6c8794",
+  "#3f6f45",
+  "#97707a",
+  "#7fa383",
+  "#5f6f36",
+];
 const CROWNS = [
   "M12 1l4 6h-2l4.5 6h-2.5l4.5 6h-17l4.5-6h-2.5l4.5-6h-2Z",
   "M8 18a4.5 4.5 0 0 1-3-8 4 4 0 0 1 3.5-5 3.8 3.8 0 0 1 7 0 4 4 0 0 1 3.5 5 4.5 4.5 0 0 1-3 8Z",

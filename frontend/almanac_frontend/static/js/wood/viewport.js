@@ -13,7 +13,8 @@ const scale = ({ width, height, land, zoom }) => [
 
 /** The box around `things`. It always holds the middle, so that one page is not a point. */
 export function landOf(things) {
-  const edge = (pick, axis, start) => things.reduce((far, { spot }) => pick(far, spot[axis]), start);
+  const edge = (pick, axis, start) =>
+    things.reduce((far, { spot }) => pick(far, spot[axis]), start);
   return {
     left: edge(Math.min, 0, 0.4),
     right: edge(Math.max, 0, 0.6),

@@ -18,11 +18,20 @@ const legend = (check) => [
     {},
     el("li", {}, icon("tree"), "A project. Like ones stand together."),
     el("li", {}, icon("star"), "A gap that no page covers."),
-    el("li", {}, icon("pin"), check ? "Your idea, with trails to its nearest pages." : "Ink an idea, and it lands here."),
+    el(
+      "li",
+      {},
+      icon("pin"),
+      check ? "Your idea, with trails to its nearest pages." : "Ink an idea, and it lands here.",
+    ),
   ),
   check && el("p.asked", {}, check.idea),
   check && el("p", {}, verdictMark(check)),
-  el("p.aside", {}, "Drag to wander, and scroll or pinch to look closer. Blank pages grow no tree."),
+  el(
+    "p.aside",
+    {},
+    "Drag to wander, and scroll or pinch to look closer. Blank pages grow no tree.",
+  ),
 ];
 
 export function mountWood(app) {
@@ -43,7 +52,10 @@ export function mountWood(app) {
 
   async function showProject(dot) {
     const cluster = atlas.clusters.find(({ id }) => id === dot.cluster);
-    const heading = [el("p.running-head", {}, `Page ${dot.page} · ${cluster?.name}`), el("h3.project", {}, dot.title)];
+    const heading = [
+      el("p.running-head", {}, `Page ${dot.page} · ${cluster?.name}`),
+      el("h3.project", {}, dot.title),
+    ];
     fill(card, heading);
     const page = await api.project({ page: dot.page, field: atlas.field.split(",")[0] });
     if (scene.picked === dot) fill(card, heading, projectFacts(page, app));
@@ -59,7 +71,8 @@ export function mountWood(app) {
     if (!atlas) return;
     const { pinned, conversation } = store.state;
     const idea = pinned ?? activeIdea(conversation)?.check;
-    const check = idea?.spot && idea.field.split(",")[0] === atlas.field.split(",")[0] ? idea : null;
+    const check =
+      idea?.spot && idea.field.split(",")[0] === atlas.field.split(",")[0] ? idea : null;
     const dots = filterDots(atlas.dots, { ...Object.fromEntries(new FormData(form)), found });
     const filtered = dots.length < atlas.dots.length;
     const gaps = filtered ? [] : atlas.gaps.filter((gap) => gap.spot);
@@ -67,7 +80,9 @@ export function mountWood(app) {
     pick(null);
     fill(byId("wood-list"), woodList(atlas, scene, pickFromList));
     const all = count(atlas.dots.length, "tree");
-    byId("wood-count").textContent = filtered ? `${dots.length} of ${all}` : `${all}, ${count(gaps.length, "gap")}`;
+    byId("wood-count").textContent = filtered
+      ? `${dots.length} of ${all}`
+      : `${all}, ${count(gaps.length, "gap")}`;
   }
 
   async function searchByMeaning() {
@@ -96,7 +111,10 @@ export function mountWood(app) {
   });
 
   store.watch(["pack"], ({ pack }) => {
-    for (const [name, prizes = []] of [["track", pack?.tracks], ["goal", pack?.goals]]) {
+    for (const [name, prizes = []] of [
+      ["track", pack?.tracks],
+      ["goal", pack?.goals],
+    ]) {
       const options = prizes.map((prize) => new Option(prize.name, prize.id));
       fill(form[name], new Option(`Any ${name}`, ""), options).hidden = !prizes.length;
     }

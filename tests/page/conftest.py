@@ -1,0 +1,81 @@
+"""One real server and one Chromium, shared by the browser tests."""
+
+from shutil import which
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from almanac_contracts.pages import Record
+from almanac_index.build import Builder
+from almanac_index.stores.files import FileStore
+from tests.page.reader import HOSTILE, Reader
+from tests.support import models
+from tests.support.fields import RECORDS
+from tests.support.processes import ALMANAC, Process, answers, free_port
+from tests.support.speech import IDEA, speak
+
+# These only end a hang.
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory, test_cache, embedder):
+    """The starter field and a hostile one, served as on a Space with no volume."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "cache").symlink_to(test_cache)
+    hostile = Record(
+        title=HOSTILE, description=f"{RECORDS[0].description} {HOSTILE}", url="javascript:alert(1)"
+    )
+    Builder(FileStore(home / "fields"), embedder, cache=test_cache).build(
+        "hostile", [hostile, *RECORDS[1:]]
+    )
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    env = {
+        "ALMANAC_HOME": home,
+        "ALMANAC_EMBED_MODEL": models.MINILM,
+        "ALMANAC_BRAIN_MODEL": models.SMOLLM,
+        "ALMANAC_ASR_MODEL": models.WHISPER,
+        "ALMANAC_RATE_LIMIT": "off",
+        "ALMANAC_DURABLE": "false",
+    }
+
+    def models_are_ready():
+        states = httpx.get(f"{url}/api/status").json()["models"].values()
+        return all(model["state"] == "ready" for model in states)
+
+    with Process([ALMANAC, "serve", "--port", port], home / "serve.log", env) as process:
+        process.wait_until(lambda: answers(f"{url}/readyz") and models_are_ready())
+        yield url
+
+
+@pytest.fixture(scope="package")
+def browser(tmp_path_factory):
+    """Its microphone says `IDEA`, and it can look up no host name."""
+    microphone = tmp_path_factory.mktemp("microphone") / "speech.wav"
+    microphone.write_bytes(speak(IDEA))
+    flags = [
+        "--use-fake-device-for-media-stream",
+        "--use-fake-ui-for-media-stream",
+        f"--use-file-for-fake-audio-capture={microphone}%noloop",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=which("chromium"), args=flags)
+
+
+@pytest.fixture
+def reader(browser, server):
+    """A first-time visitor. The test fails on any console error or request to another host."""
+    context = browser.new_context(viewport={"width": 1366, "height": 800}, reduced_motion="reduce")
+    context.set_default_timeout(90_000)
+    reader = Reader(context.new_page(), server)
+    yield reader
+    context.close()
+    assert reader.complaints == []
+
+
+@pytest.fixture
+def page(reader):
+    return reader.page
