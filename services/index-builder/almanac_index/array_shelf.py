@@ -12,15 +12,17 @@ from almanac_contracts.models import Vectors
 from almanac_index.shelf import Entry, Terms
 
 # Sums in float32 depend on their order, so even two copies of a page score a little apart.
-TIE = 4e-6
+# Scores that differ by less than this share of the best one are equal.
+TIE = 1e-5
 
 
 def best_rows(scores: NDArray[np.float32], n: int) -> NDArray[np.intp]:
     """The rows of the `n` highest scores, best first, ties to the lower row."""
-    least = np.partition(scores, -n)[-n] - TIE if 0 < n < len(scores) else -np.inf
+    tie = TIE * scores.max(initial=0)
+    least = np.partition(scores, -n)[-n] - tie if 0 < n < len(scores) else -np.inf
     rows = np.flatnonzero(scores >= least)
     rows = rows[np.argsort(-scores[rows])]
-    ranks = np.cumsum(np.diff(scores[rows], prepend=np.inf) < -TIE)
+    ranks = np.cumsum(np.diff(scores[rows], prepend=np.inf) < -tie)
     return rows[np.lexsort((rows, ranks))][:n]
 
 

@@ -109,10 +109,7 @@ class JoinedFields:
     def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
         own = self._first.check(idea, exclude)
         checks = [own, *(field.check(idea) for field in self._others)]
-        deciding = max(
-            checks,
-            key=lambda check: (check.verdict == "echo", check.verdict != "unclear", check.overlap),
-        )
+        deciding = max(checks, key=_say)
         shown = max(len(check.echoes) + len(check.near) for check in checks)
         echoes = _best_first(match for check in checks for match in check.echoes)
         near = _best_first(match for check in checks for match in check.near)
@@ -143,6 +140,11 @@ class JoinedFields:
     def atlas(self) -> Atlas:
         gaps = tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP)))
         return self._first.atlas().model_copy(update={"gaps": gaps})
+
+
+def _say(check: Check) -> tuple[bool, bool, bool, float]:
+    """An idea is unwritten only if every field that has pages says so."""
+    return check.searched > 0, check.verdict == "echo", check.verdict == "unclear", check.overlap
 
 
 def _best_first(matches: Iterable[Match]) -> list[Match]:

@@ -87,6 +87,7 @@ def test_pages_cut_from_one_pattern_are_told_apart():
     text = "A helpful assistant that answers all of your questions about topic number {}."
     pages = [Record(title=f"Project {n}", description=text.format(n)) for n in range(8)]
     assert numbers(pages[:6], pages[2:]) == [3, 4, 5, 6, 7, 8]
+    assert numbers(pages[:2], pages[1:3]) == [2, 3]
 
 
 def test_namesakes_keep_their_own_numbers_when_both_are_edited_and_swapped():

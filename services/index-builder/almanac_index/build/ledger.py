@@ -132,7 +132,7 @@ class _Recognition:
             return
         uses = Counter(word for mark in self._known.values() for word in mark.sketch)
         # Common words tell nothing, and the cap on their use keeps this search linear.
-        most_uses = min(max(3, len(self._known) // 20), 50)
+        most_uses = min(max(1, len(self._known) // 20), 50)
         telling = {
             number: [word for word in mark.sketch if uses[word] <= most_uses]
             for number, mark in self._unclaimed.items()

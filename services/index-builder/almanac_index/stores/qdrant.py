@@ -200,7 +200,9 @@ class QdrantBuild:
                 search_params=models.SearchParams(exact=True),
                 with_payload=False,
             ).points
-            if len(points) < limit or points[-1].score < points[n - 1].score - TIE:
+            if len(points) < limit:
+                break
+            if points[n - 1].score - points[-1].score > TIE * points[0].score:
                 break
             limit *= 4
         found = sorted((int(point.id), point.score) for point in points if point.score > above)
