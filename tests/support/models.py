@@ -18,16 +18,16 @@ WHISPER = "openai/whisper-tiny"
 CACHE = Path(__file__).parents[2] / ".cache" / "tests"
 
 
-def gguf(repo, precision):
-    """The model as llama.cpp's own script converts it. Made once, in under a minute."""
+def gguf(model, precision):
+    """A repository or folder as llama.cpp's own script converts it. Made once, within a minute."""
     folder = CACHE / f"gguf-{version('llama-cpp-python')}"
-    file = folder / f"{repo.partition('/')[2]}-{precision.upper()}.gguf"
+    file = folder / f"{Path(model).name}-{precision.upper()}.gguf"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         if not file.exists():
             partial = file.with_suffix(".partial")
             options = ["--outtype", precision, "--outfile", partial]
-            _run(_converter(folder), fetch(repo, "the test's model"), *options)
+            _run(_converter(folder), fetch(str(model), "the test's model"), *options)
             partial.rename(file)
     return file
 

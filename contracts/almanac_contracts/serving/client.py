@@ -47,13 +47,13 @@ class ServiceClient:
         url: str,
         key: str | None = None,
         timeout: float = 120,
-        passes_on: Iterable[type[AlmanacError]] = (),
+        passes_on: Iterable[type[AlmanacError]] = (errors.QuotaExceededError,),
     ) -> None:
         """`timeout` is the longest silence allowed, in seconds.
 
         Bad input and overload keep their codes, and so do the errors in `passes_on`.
         """
-        self._passes_on = {error.code: error for error in (errors.QuotaExceededError, *passes_on)}
+        self._passes_on = {error.code: error for error in passes_on}
         self._http = httpx.Client(
             # OpenAI's clients are given the URL with /v1, so people write it either way.
             base_url=url.rstrip("/").removesuffix("/v1"),
