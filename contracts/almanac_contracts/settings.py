@@ -25,6 +25,8 @@ class Settings(BaseSettings):
     # vLLM, llama-server or Ollama, when one of them runs the brain's weights.
     brain_upstream_url: str | None = None
     brain_prefix_cache: bool = True
+    # Replies that the brain writes at once for one gateway. Any more come from templates.
+    max_replies: int = Field(4, ge=1)
     embed_url: str | None = None
     brain_url: str | None = None
     asr_url: str | None = None

@@ -2,18 +2,20 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache, partial
 from importlib.metadata import version
 from threading import Event
-from typing import Any
 
 import gradio as gr
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import APIRouter, Depends, FastAPI, Security
+from fastapi.openapi.utils import get_openapi
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
 from almanac_asr import routes as asr_routes
 from almanac_asr.api import MAX_UPLOAD_BYTES
+from almanac_brain import routes as brain_routes
 from almanac_contracts import errors
 from almanac_contracts.limits import MAX_BUNDLE_BYTES
 from almanac_contracts.serving.api_page import add_api_page
@@ -75,9 +77,9 @@ def create_app(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> g
     add_page(app)
     add_api_page(app)
     add_endpoints(app, wiring.advisor, settings)
-    # Fixed now, before `launch` adds Gradio's own routes.
-    contract: dict[str, Any] = app.openapi()
-    app.openapi = lambda: contract
+    # The routes as they are now, before `launch` adds Gradio's own.
+    about = {"title": app.title, "description": app.description, "version": app.version}
+    app.openapi = cache(partial(get_openapi, **about, routes=list(app.routes)))
     return app
 
 
@@ -121,6 +123,7 @@ def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
     )
     statuses = (wiring.brain.status, wiring.embedder.status, wiring.transcriber.status)
     for models in (
+        brain_routes.router(wiring.brain),
         embed_routes.router(wiring.embedder),
         asr_routes.router(wiring.transcriber),
         models_router(*statuses),

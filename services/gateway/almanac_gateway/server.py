@@ -13,7 +13,7 @@ from threading import Event, Thread
 import gradio as gr
 
 from almanac_contracts.errors import AlmanacError, UnavailableError
-from almanac_contracts.serving.app import DRAIN_SECONDS
+from almanac_contracts.serving.app import DRAIN_SECONDS, KEEP_ALIVE_SECONDS
 from almanac_contracts.serving.logs import configure_logging
 from almanac_gateway.app import lifespan
 from almanac_gateway.settings import GatewaySettings
@@ -35,7 +35,7 @@ def listening(
         configure_logging()
     url = _launch(app, settings, host, port)
     server = app.get_blocks().server
-    server.config.timeout_keep_alive = 75
+    server.config.timeout_keep_alive = KEEP_ALIVE_SECONDS
     server.config.timeout_graceful_shutdown = DRAIN_SECONDS
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from almanac_contracts.conversations import ConversationStore
+from almanac_contracts.errors import UnknownFieldError
 from almanac_contracts.models import Brain, MeteredEmbedder, Transcriber
 from almanac_contracts.settings import Settings
 
@@ -89,9 +90,12 @@ class Wiring:
     @cached_property
     def index_builder(self) -> "ServiceClient | None":
         from almanac_contracts.serving.client import ServiceClient
+        from almanac_index.service.jobs import UnknownJobError
 
-        url = self.settings.index_url
-        return ServiceClient("index-builder", url, self._service_key) if url else None
+        if not (url := self.settings.index_url):
+            return None
+        refusals = [UnknownFieldError, UnknownJobError]
+        return ServiceClient("index-builder", url, self._service_key, passes_on=refusals)
 
     @cached_property
     def store(self) -> "FieldStore":
@@ -140,4 +144,5 @@ class Wiring:
             self.conversations,
             cache_dir=self.cache_dir,
             brain_routes=self.settings.models == "full",
+            max_replies=self.settings.max_replies,
         )

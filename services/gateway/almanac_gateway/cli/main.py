@@ -1,5 +1,6 @@
 """The entry point: gathers the commands and turns coded errors into messages."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -23,6 +24,8 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
+    # Read when huggingface_hub is imported. Without it, even a cached model costs a request.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         build_cli()(prog_name="almanac")
     except AlmanacError as error:

@@ -29,12 +29,13 @@ class Admission:
     rates: Rates
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self.app
         if scope["type"] == "http":
             try:
                 await self._admit(Request(scope))
             except AlmanacError as error:
-                return await error_response(error)(scope, receive, send)
-        await self.app(scope, receive, send)
+                app = error_response(error)
+        await app(scope, receive, send)
 
     async def _admit(self, request: Request) -> None:
         path = request.scope["path"]

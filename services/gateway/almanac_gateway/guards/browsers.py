@@ -46,7 +46,8 @@ class BrowserRules:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
 
         async def send_with_rules(message: Message) -> None:
             if message["type"] == "http.response.start":

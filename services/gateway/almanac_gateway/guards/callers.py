@@ -1,6 +1,7 @@
 """Who is behind a request, as far as its connection and its headers tell."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Annotated
@@ -33,7 +34,7 @@ def identify(request: Request, settings: GatewaySettings) -> Caller:
         settings.trust_loopback
         and _is_loopback(address)
         # A name that resolves to this machine is how another site's page would get in.
-        and _is_loopback(request.url.hostname or "")
+        and _is_loopback(re.sub(r":\d+$", "", request.headers.get("host", "")).strip("[]"))
         and not any(name.startswith(_FORWARDING_HEADERS) for name in request.headers)
         and not is_from_another_site(request)
     )

@@ -11,17 +11,25 @@ from almanac_contracts.errors import (
     ModelUnavailableError,
     NotFoundError,
     TooLargeError,
+    UnknownFieldError,
 )
 from almanac_contracts.serving.client import ServiceClient
 from almanac_contracts.serving.errors import documented
 from almanac_contracts.serving.metrics import Metrics
 from almanac_gateway.wiring import Wiring
-from almanac_index.service.jobs import Job, JobRequest
+from almanac_index.service.jobs import Job, JobRequest, UnknownJobError
 
 
 def router(wiring: Wiring, metrics: Metrics) -> APIRouter:
     routes = APIRouter(tags=["Administration"])
-    refusals = documented(NotFoundError, TooLargeError, BadInputError, ModelUnavailableError)
+    refusals = documented(
+        NotFoundError,
+        UnknownFieldError,
+        UnknownJobError,
+        TooLargeError,
+        BadInputError,
+        ModelUnavailableError,
+    )
 
     def index_builder() -> ServiceClient:
         if wiring.index_builder is None:

@@ -1,0 +1,33 @@
+# The lab on CPU alone, with the compact models and no vLLM:
+#   docker compose -f docker-compose.yml -f deploy/compose.cpu.yml up
+services:
+  gateway:
+    environment:
+      ALMANAC_MODELS: compact
+      ALMANAC_MAX_REPLIES: ${ALMANAC_MAX_REPLIES:-4}
+
+  brain:
+    image: almanac-brain-cpu
+    build:
+      args: {EXTRAS: "brain,transformers", TORCH_BACKEND: cpu}
+    environment:
+      ALMANAC_MODELS: compact
+      ALMANAC_BRAIN_UPSTREAM_URL: ""
+
+  asr:
+    image: almanac-asr-cpu
+    build:
+      args: {EXTRAS: "asr,transformers", TORCH_BACKEND: cpu}
+    environment:
+      ALMANAC_MODELS: compact
+    deploy: !reset null
+
+  embed:
+    image: almanac-embed-cpu
+    build:
+      args: {EXTRAS: sentence-transformers}
+    environment:
+      ALMANAC_MODELS: compact
+
+  vllm:
+    profiles: [gpu]

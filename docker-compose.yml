@@ -1,0 +1,184 @@
+# The lab: one GPU box, one process a service. Settings come from .env; see .env.example.
+name: almanac
+
+x-almanac: &almanac
+  user: "1000:1000"
+  init: true
+  restart: unless-stopped
+  # Requests in progress get 25 s to finish.
+  stop_grace_period: 30s
+  logging: &logging
+    driver: local
+
+# The images have Python and no curl. A first start downloads models and builds a field.
+x-ready: &ready
+  test:
+    - CMD
+    - python
+    - -c
+    - "import http.client as h; c = h.HTTPConnection('127.0.0.1:8000'); c.request('GET', '/readyz'); exit(c.getresponse().status != 200)"
+  interval: 10s
+  timeout: 5s
+  start_period: 30m
+
+x-gpu: &gpu
+  resources:
+    reservations:
+      devices:
+        - {driver: nvidia, count: 1, capabilities: [gpu]}
+
+services:
+  gateway:
+    <<: *almanac
+    build: {context: ., target: gateway}
+    command: almanac serve --host 0.0.0.0 --port 8000
+    ports: ["${GATEWAY_PORT:-7860}:8000"]
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_BRAIN_URL: http://brain:8000
+      ALMANAC_ASR_URL: http://asr:8000
+      ALMANAC_EMBED_URL: http://embed:8000
+      ALMANAC_INDEX_URL: http://index-builder:8000
+      ALMANAC_QDRANT_URL: http://qdrant:6333
+      ALMANAC_REDIS_URL: redis://redis:6379/0
+      ALMANAC_MAX_REPLIES: ${ALMANAC_MAX_REPLIES:-16}
+      ALMANAC_API_KEYS: ${ALMANAC_API_KEYS:-}
+      ALMANAC_DEFAULT_FIELD: ${ALMANAC_DEFAULT_FIELD:-}
+      ALMANAC_RATE_LIMIT: ${ALMANAC_RATE_LIMIT:-}
+      ALMANAC_KEY_RATE_LIMIT: ${ALMANAC_KEY_RATE_LIMIT:-}
+      ALMANAC_TRUSTED_PROXIES: ${ALMANAC_TRUSTED_PROXIES:-}
+    volumes: ["gateway-cache:/state"]
+    # Verdicts need neither the brain nor asr, and the gateway waits for the rest by itself.
+    depends_on: [embed, qdrant, redis]
+    healthcheck: *ready
+
+  brain:
+    <<: *almanac
+    build: {context: ., target: brain}
+    command: almanac service brain --host 0.0.0.0 --port 8000
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_BRAIN_MODEL: ${ALMANAC_BRAIN_MODEL:-}
+      ALMANAC_BRAIN_ADAPTER: ${ALMANAC_BRAIN_ADAPTER:-}
+      ALMANAC_BRAIN_UPSTREAM_URL: http://vllm:8000
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["models:/models", "adapters:/adapters"]
+    healthcheck: *ready
+
+  asr:
+    <<: *almanac
+    build: {context: ., target: asr}
+    command: almanac service asr --host 0.0.0.0 --port 8000
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_ASR_MODEL: ${ALMANAC_ASR_MODEL:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["models:/models"]
+    deploy: *gpu
+    healthcheck: *ready
+
+  embed:
+    <<: *almanac
+    build: {context: ., target: embed}
+    command: almanac service embed --host 0.0.0.0 --port 8000
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_EMBED_MODEL: ${ALMANAC_EMBED_MODEL:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["models:/models"]
+    healthcheck: *ready
+
+  index-builder:
+    <<: *almanac
+    build: {context: ., target: index-builder}
+    command: almanac service index-builder --host 0.0.0.0 --port 8000
+    environment:
+      ALMANAC_EMBED_URL: http://embed:8000
+      ALMANAC_QDRANT_URL: http://qdrant:6333
+      ALMANAC_API_KEYS: ${ALMANAC_API_KEYS:-}
+      ALMANAC_INDEX_SOURCES: ${ALMANAC_INDEX_SOURCES-build-small=hf:build-small-hackathon}
+      ALMANAC_INDEX_EVERY_MINUTES: ${ALMANAC_INDEX_EVERY_MINUTES:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["index-cache:/state"]
+    depends_on: [embed, qdrant]
+    healthcheck: *ready
+
+  vllm:
+    image: vllm/vllm-openai:v0.35.0
+    user: "1000:1000"
+    restart: unless-stopped
+    logging: *logging
+    entrypoint: [vllm, serve]
+    # The brain parses tool calls itself, so vLLM needs no parser.
+    command: >-
+      ${ALMANAC_BRAIN_MODEL:-openbmb/MiniCPM5-1B}
+      --port 8000
+      --max-model-len 8192
+      --gpu-memory-utilization ${VLLM_GPU_SHARE:-0.35}
+      ${ALMANAC_BRAIN_ADAPTER:+--enable-lora --max-lora-rank 16 --lora-modules mothback=${ALMANAC_BRAIN_ADAPTER}}
+    environment:
+      # The image has no account for this user, and torch asks for a name and a home.
+      USER: almanac
+      HOME: /tmp
+      HF_HOME: /models
+      HF_TOKEN: ${HF_TOKEN:-}
+      VLLM_NO_USAGE_STATS: "1"
+    volumes: ["models:/models", "adapters:/adapters"]
+    # The brain's image gives the two volumes their owner.
+    depends_on: [brain]
+    shm_size: 2gb
+    deploy: *gpu
+    healthcheck:
+      <<: *ready
+      test:
+        - CMD
+        - python3
+        - -c
+        - "import http.client as h; c = h.HTTPConnection('127.0.0.1:8000'); c.request('GET', '/health'); exit(c.getresponse().status != 200)"
+
+  qdrant:
+    image: qdrant/qdrant:v1.20.2-unprivileged
+    user: "1000:1000"
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      QDRANT__TELEMETRY_DISABLED: "true"
+    volumes: ["qdrant:/qdrant/storage"]
+    healthcheck:
+      # This image has neither curl nor wget: https://github.com/qdrant/qdrant/issues/4250
+      test: [CMD, bash, -c, ":> /dev/tcp/127.0.0.1/6333"]
+      interval: 10s
+      start_period: 5m
+
+  redis:
+    image: redis:8.2.1-alpine
+    user: redis
+    restart: unless-stopped
+    logging: *logging
+    command: redis-server --appendonly yes --port 6379 --dir /data
+    volumes: ["redis:/data"]
+    healthcheck:
+      test: [CMD, redis-cli, -e, -p, "6379", ping]
+      interval: 10s
+
+  # docker compose run --rm train
+  train:
+    profiles: [train]
+    user: "1000:1000"
+    init: true
+    build: {context: ., target: train}
+    command: almanac train --out /adapters/mothback
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_BRAIN_MODEL: ${ALMANAC_BRAIN_MODEL:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["models:/models", "adapters:/adapters"]
+    deploy: *gpu
+
+volumes:
+  adapters:
+  gateway-cache:
+  index-cache:
+  models:
+  qdrant:
+  redis:

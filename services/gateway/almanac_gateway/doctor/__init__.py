@@ -1,0 +1,1 @@
+"""`almanac doctor`: what is wrong, and what to do about it."""

@@ -1,0 +1,115 @@
+"""Writes a complete Space: its code, its card, and a field made with its own embedder."""
+
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from almanac_contracts.errors import AlmanacError, BadInputError
+from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo
+from almanac_contracts.serving.weights import Weights, fetch
+from almanac_contracts.settings import Settings
+from almanac_gateway.server import FIRST_IDEA
+from almanac_gateway.space.card import fill, space_card
+from almanac_gateway.space.code import write_code
+from almanac_gateway.wiring import Wiring
+from almanac_index.progress import Progress
+from almanac_index.stores.store import Build, unknown_field, valid_name
+
+PREBUILT = "prebuilt"
+_MODEL_SETTINGS = ("embed_model", "brain_model", "asr_model", "brain_adapter")
+
+Warn = Callable[[str], None]
+
+
+def is_space(folder: Path) -> bool:
+    return (folder / "app.py").is_file() and (folder / PREBUILT).is_dir()
+
+
+def build_space(
+    folder: Path, field: str, settings: Settings, progress: Progress, warn: Warn
+) -> FieldInfo:
+    """An earlier build in `folder` is replaced only once the new one is whole."""
+    if not is_space(folder) and any(folder.glob("[!.]*")):
+        raise BadInputError(f"{folder} holds other files. Name a new or empty folder.")
+    alone = _in_one_process(settings)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix=".building-") as name:
+            staged = Path(name)
+            space = Wiring(alone, progress=progress, prebuilt=staged / PREBUILT)
+            earlier = Wiring(alone, prebuilt=folder / PREBUILT)
+            info = _build_field(valid_name(field), space, Wiring(settings), earlier, warn)
+            _write_app(staged, alone, field)
+            write_code(staged, alone)
+            (staged / "README.md").write_text(space_card(alone, info), "utf-8")
+            for entry in list(staged.iterdir()):
+                shutil.rmtree(folder / entry.name, ignore_errors=True)
+                entry.replace(folder / entry.name)
+    except OSError as error:
+        raise BadInputError(f"The Space could not be written to {folder}: {error}") from error
+    return info
+
+
+def _in_one_process(settings: Settings) -> Settings:
+    """The full set unless another is named, and none of this machine's services."""
+    local: dict[str, object] = {name: None for name in dict(settings) if name.endswith("_url")}
+    if "models" not in settings.model_fields_set:
+        local["models"] = "full"
+    return settings.model_copy(update=local)
+
+
+def _build_field(name: str, space: Wiring, own: Wiring, earlier: Wiring, warn: Warn) -> FieldInfo:
+    ours, shipped = own.store.open(name), earlier.store.open(name)
+    if ours and ours.manifest.info.private:
+        raise BadInputError(f"The field {name} is private, and a Space's files are public.")
+    # A crawl goes on from the Space's last one, so that its pages keep their numbers.
+    crawled = shipped if shipped and _is_crawled(shipped.manifest.info) else None
+    same_source = not ours or (
+        crawled and crawled.manifest.info.source == ours.manifest.info.source
+    )
+    if seed := (crawled if same_source else None) or ours:
+        space.store.publish(Build.load(seed))
+    elif name != DEFAULT_FIELD:
+        raise unknown_field(name, own.store.names())
+    # What only a build needs stays in this machine's cache.
+    builder = replace(space.builder, cache=own.cache_dir)
+    builder.rebuild(name, pack=ours.manifest.pack if ours else None)
+    info = space.library.open(name).info
+    if _is_crawled(info):
+        try:
+            builder.index(info.source, name)
+        except AlmanacError as error:
+            warn(f"The field stays as of {info.as_of}, since it could not be crawled. {error}")
+    # These fill the caches that spare the Space its first minutes of embedding.
+    space.advisor.check(FIRST_IDEA, name)
+    space.advisor.warm_up()
+    return space.library.open(name).info
+
+
+def _is_crawled(field: FieldInfo) -> bool:
+    return field.source.startswith("hf:")
+
+
+def _write_app(folder: Path, settings: Settings, field: str) -> None:
+    variables = {"ALMANAC_MODELS": settings.models, "ALMANAC_DEFAULT_FIELD": field}
+    for setting in _MODEL_SETTINGS:
+        if spec := getattr(settings, setting):
+            variable = f"ALMANAC_{setting.upper()}"
+            variables[variable] = _carried(spec, variable, folder)
+    variables["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    app = fill("app.py", settings=json.dumps(variables, indent=4), prebuilt=PREBUILT)
+    (folder / "app.py").write_text(app, "utf-8")
+
+
+def _carried(spec: str, variable: str, folder: Path) -> str:
+    """A model that lies on this machine goes into the Space. Others it downloads."""
+    if Weights.parse(spec).path is None:
+        return spec
+    source = fetch(spec, variable)
+    place = f"./{PREBUILT}/models/{variable.removeprefix('ALMANAC_').lower()}/{source.name}"
+    (folder / place).parent.mkdir(parents=True)
+    (shutil.copytree if source.is_dir() else shutil.copy)(source, folder / place)
+    return place

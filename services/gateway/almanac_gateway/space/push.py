@@ -1,0 +1,40 @@
+"""Uploads a built Space to the Hub."""
+
+from pathlib import Path
+
+from huggingface_hub import HfApi, SpaceHardware
+
+from almanac_contracts.errors import BadInputError, UnavailableError
+from almanac_gateway.space.build import PREBUILT, is_space
+
+
+def push_space(folder: Path, repo: str, *, private: bool) -> str:
+    """Creates the Space on ZeroGPU if it is new, and returns its address."""
+    if not is_space(folder):
+        raise BadInputError(f"{folder} is not a Space. Run `almanac space build {folder}` first.")
+    hub = HfApi()
+    try:
+        space = hub.create_repo(
+            repo,
+            repo_type="space",
+            space_sdk="gradio",
+            space_hardware=SpaceHardware.ZERO_A10G,
+            private=private,
+            exist_ok=True,
+        )
+        hub.upload_folder(
+            repo_id=space.repo_id,
+            repo_type="space",
+            folder_path=folder,
+            ignore_patterns=[".*", "*/__pycache__/*", "*.lock"],
+            # What an earlier build uploaded and this one lacks.
+            delete_patterns=["almanac_*/*", f"{PREBUILT}/*"],
+            commit_message="Update the Almanac",
+        )
+    # The Hub's client lets through the errors of its HTTP library, of Xet and of the disk.
+    except Exception as error:
+        raise UnavailableError(
+            f"{repo} could not be uploaded. Check its name, that HF_TOKEN may write to it, and "
+            f"that its owner may use ZeroGPU.\n{error}"
+        ) from error
+    return str(space)

@@ -1,0 +1,68 @@
+"""Runs the brain and the transcriber on ZeroGPU, at the visitor's expense."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Any
+
+import gradio as gr
+import spaces
+from fastapi import Request
+from gradio.context import LocalContext
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from almanac_contracts.errors import ModelUnavailableError, QuotaExceededError
+
+# ZeroGPU refuses a call unless 1.5 times this is left of the visitor's quota, which is two
+# minutes a day for an anonymous one. It charges only the time used.
+GPU_SECONDS = 15
+
+Streaming = Callable[..., Generator[Any, None, None]]
+
+
+@dataclass
+class ZeroGpu:
+    scheduled: list[Streaming] = field(default_factory=list)
+
+    def run(self, function: Streaming) -> Streaming:
+        """`spaces.GPU`, with the scheduler's refusals as coded errors."""
+        scheduled = spaces.GPU(duration=GPU_SECONDS)(function)
+        self.scheduled.append(scheduled)
+
+        def on_gpu(*arguments: Any) -> Generator[Any, None, None]:
+            try:
+                yield from scheduled(*arguments)
+            except gr.Error as error:
+                raise _in_plain_words(error.title) from error
+
+        return on_gpu
+
+    def attach(self, app: gr.Server) -> None:
+        app.add_middleware(_CreditVisitor)
+        # The Hub's guide wants a GPU function to be a Gradio handler. No client is offered these.
+        for function in self.scheduled:
+            app.api(function, api_visibility="private")
+
+
+def _in_plain_words(title: str) -> ModelUnavailableError:
+    """From the title alone, since the scheduler's messages can hold HTML."""
+    if title == "ZeroGPU quota exceeded":
+        return QuotaExceededError(
+            "Your free GPU time on Hugging Face is used up for now. Signing in there gives more."
+        )
+    return ModelUnavailableError(f"The GPU could not be used ({title}). Try again shortly.")
+
+
+@dataclass
+class _CreditVisitor:
+    """`spaces` reads the visitor's token from a variable that only Gradio's own routes set."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        token = LocalContext.request.set(
+            gr.Request(Request(scope)) if scope["type"] == "http" else None
+        )
+        try:
+            await self.app(scope, receive, send)
+        finally:
+            LocalContext.request.reset(token)
