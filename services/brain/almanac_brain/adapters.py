@@ -15,7 +15,7 @@ from almanac_contracts.serving.weights import Weights, fetch
 
 SETTING = "ALMANAC_BRAIN_ADAPTER"
 NO_ADAPTER = "none"
-# Our adapter's name on a model server, and in the status when it is the shipped one.
+# Our adapter's name on a model server, and the name of the shipped one.
 SERVED_NAME = "mothback"
 CONFIG_FILE = "adapter_config.json"
 WEIGHTS_FILE = "adapter_model.safetensors"
@@ -48,16 +48,21 @@ class Adapter:
 
 
 def find_adapter(spec: str | None, model: BrainModel) -> Adapter | None:
-    """The adapter that `spec` names or, without one, the adapter shipped for `model`."""
+    """The adapter that `spec` names. By default, the one shipped for `model`, if there is one."""
     if spec == NO_ADAPTER:
         return None
-    if spec is not None:
+    if spec and spec != SERVED_NAME:
         adapter = _read_adapter(spec, fetch(spec, SETTING))
         _require_same_base(adapter, model)
         return adapter
     if model.shipped_adapter:
         folder = Path(str(files("almanac_brain") / model.shipped_adapter))
         return _read_adapter(SERVED_NAME, folder)
+    if spec:
+        raise ModelUnavailableError(
+            f"No adapter is shipped for {model.id}. Make one with `almanac train`, and set "
+            f"{SETTING} to its folder."
+        )
     return None
 
 

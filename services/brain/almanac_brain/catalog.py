@@ -12,7 +12,7 @@ class BrainModel:
     id: str
     call_format: CallFormat = "tool-call"
     parameters: int | None = None
-    license: str | None = None
+    licence: str | None = None
     # The folder of this package that holds the adapter shipped for it.
     shipped_adapter: str | None = None
 

@@ -18,7 +18,8 @@ from almanac_contracts.models import (
     ModelStatus,
     TextDelta,
 )
-from almanac_contracts.serving.lifecycle import TORCH_LOADING, Loader
+from almanac_contracts.serving.lifecycle import Loader
+from almanac_contracts.serving.pretrained import loading_pretrained
 from almanac_contracts.serving.weights import Weights, fetch
 from almanac_contracts.settings import Settings
 
@@ -126,7 +127,7 @@ class LocalBrain:
             from almanac_brain.runtimes.llama_runtime import LlamaRuntime
 
             return LlamaRuntime(weights, adapter, prefix_cache=prefix_cache)
-        with TORCH_LOADING:
+        with loading_pretrained():
             from almanac_brain.runtimes.transformers_runtime import TransformersRuntime
 
             return TransformersRuntime(weights, adapter, prefix_cache=prefix_cache)

@@ -28,7 +28,7 @@ _TOOL_CALL = re.compile(
     rf"<tool_call>(?P<body>(?:{_STRING}|.)*?)(?:(?P<end></tool_call>)|\Z)", re.DOTALL
 )
 _UNTAGGED = re.compile(r'\s*name="(?P<name>[^"<>]+)">')
-_BYTE_LEVEL_MARKUP = re.compile(r"Ġname=|>[ĠĊ]+<")
+_BYTE_LEVEL_MARKUP = re.compile(r"<(?:function|param)Ġname=|(?:</param|^<function[^>]*)>[ĠĊ]+<")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _JSON_TYPES: dict[type, tuple[str, ...]] = {
     bool: ("boolean",),

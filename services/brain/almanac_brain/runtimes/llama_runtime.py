@@ -1,6 +1,7 @@
 """The brain through llama-cpp-python, for a GGUF."""
 
 import codecs
+import os
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,10 +24,13 @@ from almanac_brain.runtimes.gguf_lora import write_gguf_lora
 from almanac_contracts.errors import ModelUnavailableError
 
 _CHECK_FOR_CANCEL_SECONDS = 0.1
+# Its threads spin while they wait for each other, so it is left half the cores and no more.
+_MOST_THREADS = 8
 
 
 class LlamaRuntime(Runtime):
     def __init__(self, file: Path, adapter: Adapter | None, *, prefix_cache: bool = True) -> None:
+        threads = min(max((os.cpu_count() or 1) // 2, 1), _MOST_THREADS)
         with TemporaryDirectory() as scratch:
             lora = Path(scratch, "lora.gguf")
             if adapter:
@@ -35,6 +39,8 @@ class LlamaRuntime(Runtime):
                 str(file),
                 lora_path=str(lora) if adapter else None,
                 n_ctx=MAX_CONTEXT_TOKENS,
+                n_threads=threads,
+                n_threads_batch=threads,
                 n_gpu_layers=-1,
                 verbose=False,
             )

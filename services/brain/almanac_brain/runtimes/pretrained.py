@@ -7,6 +7,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from almanac_brain.runtimes.base import Job
+from almanac_contracts.serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 
 def best_device() -> str:
@@ -14,13 +15,12 @@ def best_device() -> str:
 
 
 def best_dtype() -> Any:
-    """bfloat16 doubles SmolLM2's speed on a CPU that has it, and is far slower where emulated."""
-    native = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    return torch.bfloat16 if torch.cuda.is_available() or cpu_has_bfloat16() else torch.float32
 
 
 def load_model(folder: Path) -> Any:
-    return AutoModelForCausalLM.from_pretrained(folder, dtype=best_dtype())
+    with loading_pretrained():
+        return AutoModelForCausalLM.from_pretrained(folder, dtype=best_dtype())
 
 
 class ChatTokenizer:

@@ -9,7 +9,6 @@ from cachetools.func import ttl_cache
 from almanac_brain.adapters import SERVED_NAME
 from almanac_brain.api.replies import CalledFunction, Usage, read_chunks
 from almanac_brain.api.requests import streaming_body
-from almanac_brain.calls.formats import CALL_TAGS
 from almanac_brain.catalog import is_build_of
 from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, TOP_K, Job, Runtime, Step, Steps
 from almanac_contracts.base import Value
@@ -90,8 +89,7 @@ class UpstreamRuntime(Runtime):
             # vLLM
             "skip_special_tokens": False,
             "spaces_between_special_tokens": False,
-            # llama-server
-            "preserved_tokens": CALL_TAGS,
+            # llama-server, which keeps special tokens only if it was started with --special
             "repeat_penalty": request.repetition_penalty,
             "cache_prompt": self._prefix_cache,
         }

@@ -37,7 +37,7 @@ class Pack:
         shared = min(shared_length(first, example.prompt[:-1]) for example in examples)
         pack = cls(list(first[:shared]), list(range(shared)), [0] * shared, [], [], [])
         for number, example in enumerate(examples, 1):
-            own = (example.prompt + example.completion)[shared : -1]
+            own = (example.prompt + example.completion)[shared:-1]
             pack.tokens.extend(own)
             pack.positions.extend(range(shared, shared + len(own)))
             pack.owners.extend([number] * len(own))
@@ -58,7 +58,7 @@ class Pack:
         logits = model(
             input_ids=tensor(self.tokens)[None],
             position_ids=tensor(self.positions)[None],
-            attention_mask=visible[None, None],
+            attention_mask=torch.where(visible, 0, -torch.inf).to(model.dtype)[None, None],
             logits_to_keep=tensor(self.asked_at),
             use_cache=False,
         ).logits[0]

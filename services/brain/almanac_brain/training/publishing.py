@@ -37,7 +37,7 @@ To use it, set `ALMANAC_BRAIN_ADAPTER` to this folder or repository. To measure 
 | Examples | {run.examples:,}, all model-written, in English |
 | Longest prompt | {run.longest_prompt} tokens |
 | Steps | {steps:,} of {run.recipe.batch_size} examples, with the loss on the completion alone |
-| LoRA | rank {run.recipe.rank} on every linear layer, learning rate {run.recipe.learning_rate:g} |
+| LoRA | rank {run.recipe.rank} on the upper half, learning rate {run.recipe.learning_rate:g} |
 | Loss, first and last tenth of the steps | {run.first_loss:.2f}, {run.last_loss:.2f} |
 
 ## Limits
@@ -53,7 +53,7 @@ def write_card(run: Run, folder: Path) -> None:
         library_name="peft",
         pipeline_tag="text-generation",
         language="en",
-        license=next((known.license for known in BRAINS.values() if known.id == run.base), None),
+        license=next((known.licence for known in BRAINS.values() if known.id == run.base), None),
         tags=["lora", "function-calling", "unwritten-almanac"],
     )
     text = _CARD.format(metadata=metadata.to_yaml(), run=run, steps=len(run.losses))

@@ -20,11 +20,11 @@ class Example:
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 2
-    # Rank 8 on every linear layer of SmolLM2-360M is 8.7 MB, small enough to ship.
-    rank: int = 8
-    learning_rate: float = 8e-4
-    batch_size: int = 12
+    epochs: int = 1
+    # Rank 16 on the upper half of SmolLM2-360M is 8.7 MB, small enough to ship.
+    rank: int = 16
+    learning_rate: float = 7e-4
+    batch_size: int = 10
     max_steps: int | None = None
     seed: int = 0
 

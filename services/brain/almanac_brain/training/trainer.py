@@ -41,13 +41,17 @@ def train_adapter(
     encoded = _encode(examples, ChatTokenizer(folder), tools)
     batches = _batches(encoded, recipe)
     torch.manual_seed(recipe.seed)
+    model = load_model(folder)
+    layers = model.config.num_hidden_layers
     config = LoraConfig(
         r=recipe.rank,
         lora_alpha=2 * recipe.rank,
         target_modules=_LINEAR_LAYERS,
+        # No gradient then passes through the lower half, which makes a step a third shorter.
+        layers_to_transform=list(range(layers // 2, layers)),
         task_type="CAUSAL_LM",
     )
-    model = get_peft_model(load_model(folder), config).to(best_device())
+    model = get_peft_model(model, config).to(best_device())
     trained = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0, fused=True)
 

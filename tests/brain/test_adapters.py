@@ -1,0 +1,55 @@
+import pytest
+
+from almanac_brain.adapters import find_adapter
+from almanac_brain.catalog import BRAINS, choose
+from almanac_brain.local import LocalBrain
+from almanac_contracts.errors import ModelUnavailableError
+from almanac_contracts.settings import Settings
+from tests.brain.asking import write_adapter
+from tests.support.models import SMOLLM
+
+MINICPM = BRAINS["full"].id
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [MINICPM, f"{MINICPM}-GGUF:MiniCPM5-1B-Q8_0.gguf", "/models/minicpm5_1b"],
+)
+def test_any_build_of_a_model_keeps_its_call_format_and_takes_its_adapter(spec, tmp_path):
+    model = choose(Settings(brain_model=spec))
+    assert (model.id, model.call_format) == (spec, "minicpm")
+    assert find_adapter(write_adapter(tmp_path, MINICPM), model).manifest.tools == ("get_weather",)
+
+
+def test_an_adapter_for_another_model_is_refused_by_name(tmp_path):
+    brain = LocalBrain(Settings(brain_model=SMOLLM, brain_adapter=write_adapter(tmp_path, MINICPM)))
+    with pytest.raises(ModelUnavailableError, match=f"for {MINICPM}, but the brain is {SMOLLM}"):
+        brain.load()
+    assert brain.status().state == "down"
+    assert "ALMANAC_BRAIN_ADAPTER=none" in brain.status().detail
+
+
+def test_an_adapter_from_elsewhere_has_no_manifest(tmp_path):
+    assert find_adapter(write_adapter(tmp_path, MINICPM, None), BRAINS["full"]).manifest is None
+
+
+def test_an_adapter_from_a_newer_release_is_refused(tmp_path):
+    newer = '{"version": 2, "call_format": "function-json", "tools": []}'
+    with pytest.raises(ModelUnavailableError, match=r"almanac\.json can't be read \(version"):
+        find_adapter(write_adapter(tmp_path, MINICPM, newer), BRAINS["full"])
+
+
+def test_a_folder_that_is_no_adapter_is_refused(tmp_path):
+    with pytest.raises(ModelUnavailableError, match="is not a PEFT adapter"):
+        find_adapter(str(tmp_path), BRAINS["full"])
+
+
+def test_the_full_set_runs_its_base_model_until_an_adapter_is_configured():
+    assert find_adapter(None, BRAINS["full"]) is None
+    with pytest.raises(ModelUnavailableError, match="almanac train"):
+        find_adapter("mothback", BRAINS["full"])
+
+
+def test_a_missing_model_is_named_with_the_way_out(tmp_path):
+    with pytest.raises(ModelUnavailableError, match=r"nowhere\. Check ALMANAC_BRAIN_MODEL"):
+        LocalBrain(Settings(brain_model=str(tmp_path / "nowhere"))).load()

@@ -1,0 +1,33 @@
+import pytest
+import torch
+from transformers import LlamaConfig, LlamaForCausalLM
+
+from almanac_brain.training.packing import Encoded, Pack, pack_by_opening
+
+EXAMPLES = [
+    Encoded((1, 2, 3, 4, 5), (6, 7, 8)),
+    Encoded((1, 2, 3, 9), (10, 11), weight=3),
+    Encoded((1, 2, 3, 9), (15,)),
+]
+
+
+def loss_alone(model, example):
+    """transformers' own loss, with the prompt masked out."""
+    tokens = torch.tensor([example.prompt + example.completion])
+    labels = torch.tensor([(-100,) * len(example.prompt) + example.completion])
+    return model(tokens, labels=labels).loss.item() * len(example.completion) * example.weight
+
+
+def test_a_packs_loss_is_that_of_its_completions_each_alone():
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 20, "hidden_size": 16, "intermediate_size": 16}
+    config = LlamaConfig(**sizes, num_hidden_layers=2, num_attention_heads=2, initializer_range=0.5)
+    model = LlamaForCausalLM(config)
+    expected = sum(loss_alone(model, example) for example in EXAMPLES)
+    assert Pack.of(EXAMPLES).loss(model).item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_shared_beginning_is_held_once():
+    together, apart = pack_by_opening([*EXAMPLES, Encoded((9, 9, 9), (1,))], opening_tokens=2)
+    assert together.tokens == [1, 2, 3, 4, 5, 6, 7, 9, 10, 9]
+    assert apart.tokens == [9, 9, 9]
