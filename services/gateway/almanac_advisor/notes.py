@@ -77,7 +77,9 @@ def _plan(desk: Desk) -> str:
     check = desk.checked(active).check if active else None
     if not (active and check and check.seal):
         return ""
-    plan = draft_plan(active.title, check, desk.view, conversation.profile, conversation.goals)
+    plan = draft_plan(
+        active.title, check, desk.view, conversation.profile, conversation.goals, desk.sealer
+    )
     return plan_markdown(plan)
 
 

@@ -113,7 +113,9 @@ def _score(desk: Desk, args: IdeaArgs) -> Outcome:
 def _plan(desk: Desk, args: IdeaArgs) -> Outcome:
     idea = _judged(desk, args.idea)
     builder = desk.conversation
-    plan = draft_plan(idea.title, _verdict(idea), desk.view, builder.profile, builder.goals)
+    plan = draft_plan(
+        idea.title, _verdict(idea), desk.view, builder.profile, builder.goals, desk.sealer
+    )
     return Outcome(plan, partial(board.put, idea=idea), idea)
 
 

@@ -1,0 +1,1 @@
+"""A build plan for one idea, and its Markdown."""

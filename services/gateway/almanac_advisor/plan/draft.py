@@ -1,0 +1,64 @@
+"""Drafts a plan."""
+
+from collections.abc import Sequence
+
+from almanac_advisor.plan.neighbours import differences, models_in_use
+from almanac_advisor.plan.steps import affordable_goals, lay_out_steps
+from almanac_advisor.seal.builder import Builder
+from almanac_advisor.seal.sealer import Sealer
+from almanac_contracts.fields import FieldView
+from almanac_contracts.plans import GoalNeeds, Plan, Profile
+from almanac_contracts.verdicts import Check
+
+
+def draft_plan(
+    title: str,
+    check: Check,
+    view: FieldView,
+    profile: Profile,
+    goals: Sequence[str],
+    sealer: Sealer,
+) -> Plan:
+    """It reads the pitch as the seal does, so the two agree on the risks."""
+    pack = view.pack
+    reading = sealer.reader.read(check.idea, pack)
+    craft = reading.craft
+    builder = Builder.of(profile, goals, pack)
+    forfeits = builder.forfeits(reading)
+    possible = [goal for goal in builder.goals if goal.id not in forfeits]
+    kept = affordable_goals(possible, builder.hours)
+    caps = [pack.max_model_billions, *(goal.max_model_billions for goal in builder.goals)]
+    tracks = builder.tracks or filter(None, [reading.track])
+
+    warnings = [*reading.too_large, *reading.unsized, *forfeits.values()]
+    if craft.hours > builder.hours:
+        warnings.append(
+            f"Work of this kind usually takes {craft.hours:g} hours or more, so make every cut."
+        )
+    if profile.constraints:
+        warnings.append(f"Hold the first step's test to your own limits: “{profile.constraints}”.")
+    return Plan(
+        title=title,
+        pitch=check.idea,
+        hours=builder.hours,
+        risk=reading.hazards[0].risk if reading.hazards else craft.risk,
+        steps=lay_out_steps(check, reading, builder, kept),
+        cuts=(
+            *(
+                f"{goal.name}: it needs about {goal.hours:g} h that you don't have."
+                for goal in possible
+                if goal not in kept
+            ),
+            *craft.cuts,
+            "Anything that the demo does not show.",
+        ),
+        models=models_in_use(check.idea, view, min(filter(None, caps), default=None)),
+        differences=differences(check, craft),
+        goals=tuple(
+            GoalNeeds(id=prize.id, name=prize.name, requires=prize.requires)
+            for prize in (*tracks, *builder.goals)
+        ),
+        checklist=pack.checklist,
+        warnings=tuple(warnings),
+        flow=craft.flow,
+    )

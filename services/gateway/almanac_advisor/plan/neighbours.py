@@ -1,0 +1,46 @@
+"""What a plan learns from the pages around its idea."""
+
+import textwrap
+from collections import defaultdict
+
+from almanac_advisor.seal.rubric import Craft
+from almanac_contracts.fields import FieldView
+from almanac_contracts.model_sizes import named_models, over_cap
+from almanac_contracts.pages import PageRef
+from almanac_contracts.plans import Difference, ModelUse
+from almanac_contracts.verdicts import Check
+
+_SIMILAR_PAGES = 12
+_MODELS = 4
+_DIFFERENCES = 3
+_QUOTED_CHARS = 180
+
+
+def models_in_use(idea: str, view: FieldView, max_billions: float | None) -> tuple[ModelUse, ...]:
+    """Open models that similar pages declare, none known to be over the cap, the nearest first."""
+    users: defaultdict[str, list[PageRef]] = defaultdict(list)
+    for match in view.search(idea, _SIMILAR_PAGES):
+        page = view.page(match.page, match.field)
+        for model in dict.fromkeys(page.models):
+            named = named_models(model)
+            if not over_cap(named, max_billions) and not any(each.hosted for each in named):
+                users[model].append(page.ref())
+    uses = [ModelUse(model=model, pages=tuple(pages)) for model, pages in users.items()]
+    return tuple(sorted(uses, key=lambda use: -len(use.pages))[:_MODELS])
+
+
+def differences(check: Check, craft: Craft) -> tuple[Difference, ...]:
+    """Each echo gets its own way out. A page that is merely near only has to be told apart."""
+    ways_out = [*craft.twists, "Try it, note where it lets you down, and build only that."]
+    found = []
+    for rank, match in enumerate((check.echoes or check.near)[:_DIFFERENCES]):
+        if check.echoes:
+            advice = ways_out[rank]
+        elif rank == 0:
+            advice = "It is your nearest neighbour, so open your demo with what it cannot do."
+        else:
+            advice = "Leave that job to it."
+        quoted = textwrap.shorten(match.evidence, _QUOTED_CHARS, placeholder="…")
+        page = PageRef.model_validate(match.model_dump())
+        found.append(Difference(page=page, advice=f"It says: “{quoted}” {advice}"))
+    return tuple(found)

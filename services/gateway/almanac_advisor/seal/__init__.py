@@ -1,0 +1,1 @@
+"""The seal: five scores from a fixed rubric, each with its reasons."""

@@ -1,0 +1,39 @@
+"""An idea's fate: a Latin binomial and a prophecy, the same each time."""
+
+import random
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from almanac_advisor.seal.rubric import Craft, Words
+from almanac_contracts.base import Value
+from almanac_contracts.packs import fold
+from almanac_contracts.verdicts import Check, Fate
+
+
+class _Fates(Value):
+    epithets: dict[str, Words]
+    strays: tuple[str, ...]
+    echo: tuple[str, ...]
+    unwritten: tuple[str, ...]
+    after_echo: tuple[str, ...]
+    after_unwritten: tuple[str, ...]
+
+
+@cache
+def _fates() -> _Fates:
+    text = files(__package__).joinpath("fates.toml").read_text("utf-8")
+    return _Fates.model_validate(tomllib.loads(text))
+
+
+def tell_fate(check: Check, craft: Craft) -> Fate:
+    """The name outlasts a change of verdict. The prophecy follows it."""
+    fates = _fates()
+    lots = random.Random(fold(check.idea))
+    named = [epithet for epithet, words in fates.epithets.items() if words.search(check.idea)]
+    name = f"{lots.choice(craft.genera)} {lots.choice(named or fates.strays)}"
+    if check.verdict == "echo":
+        lines = [lots.choice(fates.echo), lots.choice(fates.after_echo)]
+    else:
+        lines = [lots.choice(fates.unwritten), craft.portent, lots.choice(fates.after_unwritten)]
+    return Fate(name=name, prophecy=" ".join(lines))

@@ -1,0 +1,93 @@
+"""Reads a pitch: what kind of work it is, whom it is for, and which track it resembles."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from almanac_advisor.seal.rubric import Craft, Hazard, load_rubric
+from almanac_advisor.seal.wording import Wording, weigh_wording
+from almanac_contracts.model_sizes import NamedModel, named_models, over_cap
+from almanac_contracts.models import Embedder, Vectors
+from almanac_contracts.packs import EventPack, Track
+from almanac_contracts.vector_cache import embed_once
+
+# In standard deviations of resemblance. An embedding follows a pitch's topic more than its
+# mechanism, so a word such as "photo" counts for a good deal.
+_CUE = 1.5
+_LEAST_FIT = 2.2
+
+
+@dataclass(frozen=True)
+class Reading:
+    pitch: str
+    wording: Wording
+    craft: Craft
+    # Other kinds of work that it also calls for.
+    extras: tuple[Craft, ...]
+    audience: str | None
+    hazards: tuple[Hazard, ...]
+    models: tuple[NamedModel, ...]
+    # A sentence for each model that is over the event's cap, and for each of unpublished size.
+    too_large: tuple[str, ...]
+    unsized: tuple[str, ...]
+    track: Track | None
+
+
+class PitchReader:
+    """It embeds only the pitch, which the embedder remembers from the verdict."""
+
+    def __init__(self, embedder: Embedder, cache: Path) -> None:
+        self._embedder = embedder
+        self._cache = cache
+        self._examples: dict[tuple[str, ...], list[Vectors]] = {}
+
+    def read(self, pitch: str, pack: EventPack) -> Reading:
+        rubric = load_rubric()
+        wording = weigh_wording(pitch, pack)
+        vector = self._embedder.embed([pitch], "query")[0]
+        cued = [bool(craft.cues.search(wording.substance)) for craft in rubric.crafts]
+        examples = self._embedded([craft.examples for craft in rubric.crafts])
+        fit = _resemblance(vector, examples)
+        fit = (fit - fit.mean()) / (fit.std() or 1) + _CUE * np.array(cued)
+        best = int(fit.argmax())
+        track = None
+        if pack.tracks:
+            # Its kind of work places a pitch better than its topic: raccoons can be a nuisance.
+            leaning = vector + examples[best].mean(0)
+            tracks = self._embedded([each.examples or (each.description,) for each in pack.tracks])
+            track = pack.tracks[int(_resemblance(leaning, tracks).argmax())]
+        audience = rubric.audience.search(wording.substance)
+        models, cap = tuple(named_models(pitch)), pack.max_model_billions
+        return Reading(
+            pitch=pitch,
+            wording=wording,
+            craft=rubric.crafts[best] if fit[best] >= _LEAST_FIT else rubric.unstated,
+            extras=tuple(c for row, c in enumerate(rubric.crafts) if cued[row] and row != best),
+            audience=audience[0] if audience else None,
+            hazards=tuple(hazard for hazard in rubric.hazards if hazard.pattern.search(pitch)),
+            models=models,
+            too_large=tuple(
+                f"{model} is over the event's cap of {cap:g}B." for model in over_cap(models, cap)
+            ),
+            unsized=tuple(
+                f"{model} has no published size, so it cannot be shown to fit the cap of {cap:g}B."
+                for model in models
+                if cap and model.hosted and model.billions is None
+            ),
+            track=track,
+        )
+
+    def _embedded(self, groups: list[tuple[str, ...]]) -> list[Vectors]:
+        texts = [text for group in groups for text in group]
+        key = (self._embedder.identity(), *texts)
+        if key not in self._examples:
+            vectors = embed_once(self._embedder, texts, "query", self._cache)
+            self._examples[key] = np.split(vectors, np.cumsum([*map(len, groups)])[:-1])
+        return self._examples[key]
+
+
+def _resemblance(vector: Vectors, groups: list[Vectors]) -> Vectors:
+    """To each group of examples: halfway between its closest one and its average."""
+    cosines = [group @ vector for group in groups]
+    return np.array([(group.max() + group.mean()) / 2 for group in cosines])

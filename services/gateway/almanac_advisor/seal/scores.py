@@ -1,0 +1,161 @@
+"""The five scores. Nothing that a builder can merely claim, or tick, adds to any of them."""
+
+from typing import Self
+
+from almanac_advisor.seal.builder import Builder
+from almanac_advisor.seal.reading import Reading
+from almanac_advisor.seal.rubric import Start
+from almanac_contracts.verdicts import Check, Score, Seal
+
+_BUZZWORD = 1.0
+# Padding also moves a pitch away from its neighbours, and so lowers its overlap unearned.
+_DILUTION = 0.5
+_QUOTED = 4
+_OVER_CAP_CEILING = 2
+
+
+class _Tally:
+    """A score as it is added up."""
+
+    def __init__(self, score: float, reason: str, to_raise: str | None = None) -> None:
+        self.score = 0.0
+        self._reasons: list[str] = []
+        self._to_raise: list[str] = []
+        self.add(score, reason, to_raise)
+
+    @classmethod
+    def starting(cls, start: Start) -> Self:
+        return cls(start.score, start.reason, start.to_raise)
+
+    def add(self, points: float, reason: str, to_raise: str | None = None) -> None:
+        self.score += points
+        self._reasons.append(reason)
+        self._to_raise += filter(None, [to_raise])
+
+    def hold_to_the_cap(self, reading: Reading) -> None:
+        """A broken rule outweighs all else, so it is said first."""
+        if faults := [*reading.too_large, *reading.unsized]:
+            self.score = min(self.score - 2, _OVER_CAP_CEILING if reading.too_large else 10)
+            self._reasons[:0] = faults
+            self._to_raise.insert(0, "Name an open model that fits the cap.")
+
+    def discount(self, padding: list[str]) -> Self:
+        if padding:
+            words = ", ".join(f"“{word}”" for word in list(dict.fromkeys(padding))[:_QUOTED])
+            self.add(
+                -_BUZZWORD * len(padding),
+                f"Claiming is not showing, so {words} cost points.",
+                "Drop the buzzwords, and say what happens on the screen.",
+            )
+        return self
+
+    def done(self) -> Score:
+        return Score(
+            score=round(min(max(self.score, 0), 10), 1),
+            reasons=tuple(self._reasons),
+            to_raise=tuple(dict.fromkeys(self._to_raise)),
+        )
+
+
+def score_idea(check: Check, reading: Reading, builder: Builder) -> Seal:
+    padding = reading.wording.padding
+    tallies = {
+        "originality": _originality(check, reading),
+        "delight": _delight(reading),
+        "ai_necessity": _Tally.starting(reading.craft.ai_necessity),
+        "feasibility": _feasibility(reading, builder),
+    }
+    scores = {name: tally.discount(padding[name]).done() for name, tally in tallies.items()}
+    prize_fit = _prize_fit(reading, builder, scores).discount(padding["prize_fit"])
+    return Seal(**scores, prize_fit=prize_fit.done())
+
+
+def _originality(check: Check, reading: Reading) -> _Tally:
+    """From 0 to 4 for an echo, and from 6 to 10 for an unwritten idea."""
+    if check.echoes:
+        first, *others = check.echoes
+        tally = _Tally(
+            min(4, 1 + 6 * (1 - check.overlap)),
+            f"{first.title} (page {first.page}) already does this.",
+            reading.craft.twists[0],
+        )
+        if others:
+            count = "Another page does" if len(others) == 1 else f"{len(others)} more pages do"
+            tally.add(-min(1, 0.5 * len(others)), f"{count} too.")
+    else:
+        tally = _Tally(
+            max(6, 10 - 8 * check.overlap),
+            f"None of the {check.searched:,} pages searched does this.",
+        )
+        for nearest in check.near[:1]:
+            tally.add(
+                0,
+                f"The closest is {nearest.title} (page {nearest.page}).",
+                f"Say in your first line how it differs from {nearest.title}.",
+            )
+    if (count := reading.wording.padding_count) > 1:
+        tally.add(-_DILUTION * count, "Padding makes a pitch look newer than it is.")
+    return tally
+
+
+def _delight(reading: Reading) -> _Tally:
+    craft = reading.craft
+    tally = _Tally(craft.delight.score, f"At heart this is {craft.name}.")
+    tally.add(0, craft.delight.reason, craft.delight.to_raise)
+    return tally
+
+
+def _feasibility(reading: Reading, builder: Builder) -> _Tally:
+    craft = reading.craft
+    tally = _Tally.starting(craft.feasibility)
+    for hazard in reading.hazards:
+        tally.add(-hazard.cost, hazard.reason, hazard.remedy)
+    if len(reading.extras) > 2:
+        tally.add(
+            -0.75 * (len(reading.extras) - 2),
+            f"It also calls for {reading.extras[0].name}, {reading.extras[1].name} and more.",
+            "Keep one of its parts for the demo.",
+        )
+    needed = craft.hours * (1.5 if builder.is_new else 1) + sum(g.hours for g in builder.goals)
+    if needed > builder.hours:
+        tally.add(
+            -4 * (1 - builder.hours / needed),
+            f"It needs about {needed:g} hours{' with your goals' if builder.goals else ''}, "
+            f"and you have {builder.hours:g}.",
+            "Aim for fewer goals." if builder.goals else None,
+        )
+    tally.hold_to_the_cap(reading)
+    tally.add(0, f"The main risk: {craft.risk[0].lower()}{craft.risk[1:]}", craft.probe)
+    return tally
+
+
+def _prize_fit(reading: Reading, builder: Builder, scores: dict[str, Score]) -> _Tally:
+    """How it does on what its natural track is judged on. Choices can only take points away."""
+    track = reading.track
+    criteria = track.judged_on if track and track.judged_on else tuple(scores)
+    weakest = min(criteria, key=lambda name: scores[name].score)
+    *others, last = (_spoken(name) for name in criteria)
+    listed = f"{', '.join(others)} and {last}" if others else last
+    tally = _Tally(
+        0.85 * sum(scores[name].score for name in criteria) / len(criteria),
+        f"It reads as {track.name}, where {listed} count."
+        if track
+        else f"The event has no tracks, so {listed} count alike.",
+        f"Work on its {_spoken(weakest)}, the weakest of those.",
+    )
+    if reading.audience:
+        tally.add(1, f"It says whom it is for: “{reading.audience}”.")
+    else:
+        tally.add(0, "It does not say whom it is for.", "Name the one person who would use it.")
+    if track and builder.tracks and track not in builder.tracks:
+        tally.add(
+            -1.5, f"You are aiming at {builder.tracks[0].name}.", f"Enter it in {track.name}."
+        )
+    for reason in builder.forfeits(reading).values():
+        tally.add(-1, reason, "Change the model, or let that goal go.")
+    tally.hold_to_the_cap(reading)
+    return tally
+
+
+def _spoken(criterion: str) -> str:
+    return criterion.replace("ai_", "AI ")
