@@ -51,7 +51,7 @@ def lay_out(vectors: Vectors, earlier: Spots | None = None) -> Spots:
 
 def group(vectors: Vectors, spots: Spots) -> Rows:
     """A cluster for each row, from 0 up. Clusters agree in meaning and lie together on the map."""
-    count = min(round(math.sqrt(len(vectors)) * 1.1), len(vectors) // 4, _MAX_CLUSTERS)
+    count = min(round(math.sqrt(len(vectors)) * 1.35), len(vectors) // 4, _MAX_CLUSTERS)
     if count < 2:
         return np.zeros(len(vectors), dtype=np.intp)
     from sklearn.cluster import KMeans

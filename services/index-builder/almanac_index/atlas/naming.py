@@ -19,8 +19,10 @@ _PHRASES = 5
 # A phrase from fewer of a cluster's pages names those pages, not the cluster.
 _LEAST_PAGES = 3
 _LEAST_SHARE = 0.1
-# What a second name must add, in standard deviations of fit for the average page.
-_LEAST_GAIN = 0.35
+# In standard deviations over all pages and labels.
+_GOOD_FIT = 2.5
+# The share of a cluster's pages that a second label must newly cover.
+_LEAST_GAIN = 0.14
 
 
 def name_clusters(
@@ -39,11 +41,11 @@ def name_clusters(
     everywhere = np.vstack(fits)
     # What fits the whole field, as "Blockchain" does a crypto event, tells no clusters apart.
     usual = everywhere.mean(0) * (0.5 if len(clusters) > 1 else 0)
-    spread = (everywhere - usual).std() or 1
+    middle, spread = (everywhere - usual).mean(), (everywhere - usual).std() or 1
     names: dict[int, str] = {}
     for row in sorted(range(len(clusters)), key=lambda row: -len(clusters[row])):
         allowed = [*range(len(headings)), *(labels.index(phrase) for phrase in shares[row])]
-        fit = (fits[row] - usual)[:, allowed] / spread
+        fit = (fits[row] - usual - middle)[:, allowed] / spread
         fit += [shares[row].get(labels[column], 0) for column in allowed]
         names[row] = _choose([labels[column] for column in allowed], fit, set(names.values()))
     return [names[row] for row in range(len(clusters))]
@@ -52,14 +54,14 @@ def name_clusters(
 def _choose(labels: Sequence[str], fit: Vectors, taken: set[str]) -> str:
     """The label that fits the pages best, and another if many of them fit that one better."""
     used = {part for name in taken for part in name.split(" & ")}
-    best = next(row for row in np.argsort(-fit.mean(0)) if labels[row] not in used)
-    gains = (fit - fit[:, [best]]).clip(min=0).mean(0)
-    for row in np.argsort(-gains):
-        if gains[row] < _LEAST_GAIN:
-            break
-        if labels[row] not in used and set(stems(labels[row])).isdisjoint(stems(labels[best])):
-            return f"{labels[best]} & {labels[row]}"
-    return labels[best]
+    free = [row for row, label in enumerate(labels) if label not in used]
+    # Each page counts once at most, so that one perfect match cannot name a crowd.
+    covers = 1 / (1 + np.exp(2 * (_GOOD_FIT - fit)))
+    best = max(free, key=lambda row: covers[:, row].mean())
+    gains = (covers - covers[:, [best]]).clip(min=0).mean(0)
+    distinct = [row for row in free if set(stems(labels[row])).isdisjoint(stems(labels[best]))]
+    second = max(distinct, key=lambda row: gains[row])
+    return f"{labels[best]} & {labels[second]}" if gains[second] >= _LEAST_GAIN else labels[best]
 
 
 def _own_phrases(clusters: Sequence[Sequence[Entry]]) -> list[dict[str, float]]:

@@ -3,9 +3,11 @@
 import tomllib
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any
+from typing import Any, Literal
 
 from almanac_contracts.base import Value
+
+Kind = Literal["care", "craft", "outdoors", "paperwork", "play", "software"]
 
 
 class Mechanism(Value):
@@ -25,6 +27,7 @@ class Problem(Value):
 
 class Topic(Value):
     name: str
+    kind: Kind
     cues: str
     problems: tuple[Problem, ...]
 
@@ -36,6 +39,7 @@ class Turn(Value):
     trouble: str
     pitch: str
     mechanism: str
+    kinds: tuple[Kind, ...]
     suits: str
 
 

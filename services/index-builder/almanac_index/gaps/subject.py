@@ -16,6 +16,7 @@ _BEFORE_AUDIENCE = {"", "for", "help", "helps", "helping", "let", "lets", "where
 @dataclass(frozen=True)
 class Concern:
     subject: str
+    vector: Vectors
     audience: str | None
 
 
@@ -37,5 +38,6 @@ def find_concern(idea: str, vector: Vectors, embedder: Embedder) -> Concern | No
     choices = list(dict.fromkeys(subjects or audiences))[:_MOST_PHRASES]
     if not choices:
         return None
-    subject = choices[int((embedder.embed(choices, "query") @ vector).argmax())]
-    return Concern(subject, audiences[0] if subjects and audiences else None)
+    vectors = embedder.embed(choices, "query")
+    best = int((vectors @ vector).argmax())
+    return Concern(choices[best], vectors[best], audiences[0] if subjects and audiences else None)

@@ -12,7 +12,7 @@ from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.vector_cache import embed_once
 from almanac_index.atlas.layout import spread
 from almanac_index.atlas.packing import pack, unpack
-from almanac_index.gaps.bank import Bank, Problem, Turn, load_bank
+from almanac_index.gaps.bank import Bank, Problem, Topic, Turn, load_bank
 from almanac_index.gaps.census import Census, take_census
 from almanac_index.gaps.ordering import standardise
 from almanac_index.shelf import Entry
@@ -40,6 +40,8 @@ class Candidate(Value):
 class Findings(Value):
     census: Census = Census()
     candidates: tuple[Candidate, ...] = ()
+    # Without their problems, which the candidates stand for.
+    topics: tuple[Topic, ...] = ()
     turns: tuple[Turn, ...] = ()
 
 
@@ -106,7 +108,9 @@ def survey_field(
         )
         for row, (topic, problem) in enumerate(problems)
     )
-    return Survey(Findings(census=census, candidates=candidates, turns=bank.turns), vectors)
+    topics = tuple(topic.model_copy(update={"problems": ()}) for topic in bank.topics)
+    findings = Findings(census=census, candidates=candidates, topics=topics, turns=bank.turns)
+    return Survey(findings, vectors)
 
 
 def _best_way(problem: Problem, census: Census) -> str:

@@ -1,0 +1,75 @@
+"""Candidates that keep what a builder cares about, and do another job for it."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from almanac_contracts.errors import BadInputError
+from almanac_contracts.models import Embedder, Vectors
+from almanac_contracts.verdicts import Check
+from almanac_index.gaps.bank import Kind, Turn
+from almanac_index.gaps.ordering import standardise
+from almanac_index.gaps.subject import Concern, find_concern
+from almanac_index.gaps.survey import Candidate, Findings, Survey
+from almanac_index.verdict.words import stems
+
+# Kinship is closeness in standard deviations over the bank, and one more for each sign in the
+# words. Even an idea far from the whole bank has some problem three deviations close, by chance.
+_KIN = 3.8
+_TURNS = 3.2
+_SUITABILITY = 0.4
+# Strangers come after every turn, and only when a builder has seen all of those.
+_STRANGER = 100
+_VOTERS = 5
+
+
+def around(idea: Check, survey: Survey, embedder: Embedder) -> tuple[list[Candidate], Vectors]:
+    """A candidate and a score for each row of the survey: its problems, then its turns."""
+    findings = survey.findings
+    problems = list(findings.candidates)
+    vector = embedder.embed([idea.idea], "query")[0]
+    concern = find_concern(idea.idea, vector, embedder)
+    if concern is None:
+        if idea.question:
+            raise BadInputError(f"There is too little there to find gaps for. {idea.question}")
+        return problems, standardise(survey.vectors[: len(problems)] @ vector)
+
+    # The subject counts twice, or "from a photo" would pull in everything with a camera.
+    closeness, suitability = np.split(survey.vectors @ (vector + concern.vector), [len(problems)])
+    kinship = _kinship(standardise(closeness), idea.idea, concern, findings)
+    kind = _kind(kinship, findings)
+    turn_scores = _TURNS + _SUITABILITY * standardise(suitability)
+    turn_scores[[kind not in turn.kinds for turn in findings.turns]] = -np.inf
+    kinship[kinship < _KIN] -= _STRANGER
+    turns = [_turned(turn, concern) for turn in findings.turns]
+    return problems + turns, np.append(kinship, turn_scores)
+
+
+def _kinship(closeness: Vectors, idea: str, concern: Concern, findings: Findings) -> Vectors:
+    words = set(stems(idea))
+    named = {topic.name for topic in findings.topics if words & set(stems(topic.cues))}
+    head = stems(concern.subject)[-1]
+    for row in np.flatnonzero(closeness > _KIN - 2):
+        problem = findings.candidates[row]
+        closeness[row] += int(problem.topic in named) + int(head in stems(problem.pitch))
+    return closeness
+
+
+def _kind(kinship: Vectors, findings: Findings) -> Kind:
+    """That of the idea's closest kin, by a weighted vote."""
+    kinds = {topic.name: topic.kind for topic in findings.topics}
+    votes: defaultdict[Kind, float] = defaultdict(float)
+    for row in np.argsort(-kinship)[:_VOTERS]:
+        votes[kinds[findings.candidates[row].topic]] += kinship[row] ** 2
+    return max(votes, key=votes.__getitem__)
+
+
+def _turned(turn: Turn, concern: Concern) -> Candidate:
+    heading = " ".join(word[0].upper() + word[1:] for word in concern.subject.split())
+    pitch = turn.pitch.format(subject=concern.subject)
+    return Candidate(
+        title=turn.title.format(subject=heading),
+        pitch=f"{pitch} Made for {concern.audience}." if concern.audience else pitch,
+        trouble=turn.trouble,
+        mechanism=turn.mechanism,
+    )
