@@ -8,20 +8,23 @@ Spot = tuple[float, float]
 """A place on the map. Both coordinates lie between 0 and 1."""
 
 
-class Record(Value):
-    """One project as a source describes it. Its text is untrusted."""
-
-    title: str
-    id: str | None = None
+class _Particulars(Value):
     summary: str = ""
     description: str = ""
-    url: str | None = None
     tags: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
     event: str | None = None
     winner: bool | None = None
     likes: int | None = None
     created_at: datetime | None = None
+
+
+class Record(_Particulars):
+    """One project as a source describes it. Its text is untrusted."""
+
+    title: str
+    id: str | None = None
+    url: str | None = None
 
 
 class PageRef(Value):
@@ -34,15 +37,7 @@ class PageRef(Value):
     url: str | None = None
 
 
-class Page(PageRef):
-    summary: str = ""
-    description: str = ""
-    tags: tuple[str, ...] = ()
-    models: tuple[str, ...] = ()
-    event: str | None = None
-    winner: bool | None = None
-    likes: int | None = None
-    created_at: datetime | None = None
+class Page(_Particulars, PageRef):
     # An empty page or an untouched template: listed, but never cited.
     blank: bool = False
     track: str | None = None
