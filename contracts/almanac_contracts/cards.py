@@ -23,7 +23,7 @@ Pitch = Annotated[
 class Idea(Value):
     """An entry on a builder's board."""
 
-    id: str
+    id: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
     title: Title
     pitch: Pitch
     check: Check | None = None

@@ -7,6 +7,7 @@ The messages speak of a board that holds "Lullaby Loom" and, active, "Bill Whisp
 
 import json
 import sys
+from itertools import islice
 from pathlib import Path
 from threading import Event
 
@@ -21,27 +22,26 @@ BOARD = {
 }
 
 
-def route(advisor, message):
+def route(advisor, message, field):
     """The turn's `tool` event, or nothing."""
-    session_id = advisor.memory.begin("build-small").session_id
+    session_id = advisor.memory.begin(field).session_id
     for title, pitch in BOARD.items():
         save = Action(tool="save_idea", args={"title": title, "pitch": pitch})
         advisor.run_tool(save, session_id=session_id)
     request = TurnRequest(message=message, session_id=session_id)
-    for event in advisor.turn(request, Event(), prose=False):
-        if event.type != "start":
-            advisor.memory.delete(session_id)
-            return event if event.type == "tool" else None
+    _start, second = islice(advisor.turn(request, Event(), prose=False), 2)
+    advisor.memory.delete(session_id)
+    return second if second.type == "tool" else None
 
 
-def measure(advisor, path):
+def measure(advisor, path, field="build-small"):
     rows = [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
     # A few stock phrases were written for both sets. They are not unseen, so they do not count.
     seen = {fold(example.message) for example in load_examples()}
     rows = [row for row in rows if fold(row["message"]) not in seen]
     right, traps, arguments = [], [], []
     for row in rows:
-        tool = route(advisor, row["message"])
+        tool = route(advisor, row["message"], field)
         right.append((tool.name if tool else "none") == row["tool"])
         if row.get("trap"):
             traps.append(right[-1])

@@ -47,11 +47,15 @@ def title_for(pitch: str) -> str:
     line = " ".join(pitch.split())
     if named := _GIVEN_NAME.search(line):
         return clip(named[1] or named[2], _TITLE_CHARS)
-    clause = re.split(r"[.!?;:] | - ", _PREAMBLE.sub("", line) or line)[0]
-    kept = clause.split()[:_TITLE_WORDS]
-    while len(kept) > 2 and kept[-1].casefold() in FUNCTION_WORDS:
+    told = (_PREAMBLE.sub("", line) or line).split()
+    # The first clause, if it is long enough to say something.
+    ends = (n for n, word in enumerate(told, start=1) if n > 2 and word.endswith(tuple(".,;:!?")))
+    clause = told[: next(ends, len(told))]
+    kept = clause[:_TITLE_WORDS]
+    while len(kept) > 2 and kept != clause and kept[-1].casefold() in FUNCTION_WORDS:
         kept.pop()
-    title = clip(" ".join(kept).rstrip(",.!?") or line, _TITLE_CHARS)
+    title = " ".join(kept).rstrip(".,;:!?") or line
+    title = clip(title if kept == clause else f"{title}…", _TITLE_CHARS)
     return title[0].upper() + title[1:]
 
 

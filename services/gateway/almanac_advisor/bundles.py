@@ -6,6 +6,7 @@ from almanac_advisor import board
 from almanac_advisor.tools.builder import MAX_PROFILE_CHARS
 from almanac_advisor.tools.definition import Desk
 from almanac_advisor.words import clip
+from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.plans import Profile
 
@@ -27,7 +28,7 @@ def restore(bundle: Conversation, blank: Desk) -> Conversation:
     )
     desk = replace(blank, conversation=conversation)
     for entry in bundle.board:
-        idea = desk.checked(board.new_idea(entry.pitch, entry.title))
+        idea = desk.checked(Idea(id=entry.id, title=entry.title, pitch=entry.pitch))
         activate = entry.id == bundle.active or not conversation.board
         conversation = board.put(conversation, idea, activate=activate)
     return conversation

@@ -18,6 +18,10 @@ from almanac_contracts.conversations import (
 Change = Callable[[Conversation], Conversation]
 
 
+def unchanged(conversation: Conversation) -> Conversation:
+    return conversation
+
+
 def _expiry() -> datetime:
     return datetime.now(UTC) + timedelta(days=EXPIRY_DAYS)
 

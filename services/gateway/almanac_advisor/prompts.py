@@ -6,6 +6,7 @@ crawled text enters a prompt that can call a tool.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from pydantic import JsonValue
 
@@ -49,8 +50,8 @@ _ROUTE_AGAIN = "Your last answer was not a valid call. Give one valid tool call 
 
 _SPEAK = """\
 You are Mothback, a dry but kind archivist who advises hackathon builders. The builder has \
-already been told the verdict. Add two short sentences about their idea, speaking to them: one \
-concrete suggestion, then one question. Use no names, numbers or lists."""
+already been told the verdict. Give them one short, concrete suggestion about their idea, in one \
+sentence. Use no names, numbers or lists."""
 _SPEAK_TUNED = "You are Mothback. Give one suggestion and one question."
 _TASKS: dict[Occasion, tuple[str, str]] = {
     "echo": ("Already built", "Suggest how to make it different."),
@@ -59,34 +60,38 @@ _TASKS: dict[Occasion, tuple[str, str]] = {
     "score": ("Score", "Suggest how to improve it."),
     "plan": ("Risk", "Suggest what to test first."),
 }
+# A small model copies the frame of these sentences, so each frame must suit any idea. They ask
+# nothing, because most of the questions that an untuned SmolLM2-360M asked made no sense.
 _EXAMPLES = (
     (
+        Cue("echo", "turn my lecture notes into flashcards"),
+        "To stand apart, you could tailor the flashcards to apprentice electricians.",
+    ),
+    (
         Cue("unwritten", "an app that listens to a beehive and warns the keeper before a swarm"),
-        "Start with a few hive recordings and one plain warning, and leave the charts for later. "
-        "Do you know a beekeeper who would lend you the sound?",
+        "Before anything else, check that the model can hear the hive over wind and traffic.",
     ),
     (
-        Cue("echo", "turn my lecture notes into flashcards", "Makes study cards from a PDF."),
-        "Try making cards only from the questions that a student got wrong last week. "
-        "Which subject do you know well enough to spot a bad card?",
+        Cue("score", "tells tenants what their lease says about repairs"),
+        "It would be stronger if it also drafted a polite repair request to the landlord.",
     ),
     (
-        Cue("plan", "a game where you haggle with a goblin", "The model may lose the thread."),
-        "Haggle with the goblin yourself before you draw anything, and note where he forgets his "
-        "price. What should happen when a player offers him nothing?",
+        Cue("echo", "I want to make a bot that recommends films"),
+        "To stand apart, you could tailor the film picks to residents of care homes.",
     ),
     (
-        Cue("echo", "a bot that writes cover letters", "Drafts a letter from your CV."),
-        "Aim it at people who are returning to work, and have it explain the gap in their CV. "
-        "Whose cover letter would you test it on?",
+        Cue("plan", "a game where you haggle with a goblin"),
+        "Before anything else, check that the model can remember a price through a long haggle.",
     ),
     (
-        Cue("score", "tells tenants what their lease says about repairs", "weakest on delight"),
-        "Let it end by drafting the polite letter that the landlord cannot ignore. "
-        "Which repair do tenants argue about most?",
+        Cue("score", "wedding seating planner"),
+        "It would be stronger if it also explained why two guests were seated together.",
+    ),
+    (
+        Cue("echo", "a game where you solve riddles for a sphinx"),
+        "To stand apart, you could tailor the riddles to families on long car journeys.",
     ),
 )
-
 EXAMPLE_REPLIES = tuple(reply for _, reply in _EXAMPLES)
 
 
@@ -169,18 +174,21 @@ def routing_request(
 def voice_request(
     cue: Cue, conversation: Conversation, *, tuned: bool, count_tokens: CountTokens
 ) -> BrainRequest:
-    """Asks for the two sentences that follow the lead."""
+    """Asks for what follows the lead: a suggestion and, from a tuned brain, a question."""
     prefix = [ChatMessage(role="system", content=_SPEAK_TUNED if tuned else _SPEAK)]
     for example, reply in () if tuned else _EXAMPLES:
         prefix += [_user(_matter(example, 640)), ChatMessage(role="assistant", content=reply)]
 
+    # An untuned model only parrots the card's fact.
+    told = cue if tuned else replace(cue, fact="")
+
     def write(room: int) -> Messages:
-        return (*prefix, _user(_builder(conversation, room), _matter(cue, room)))
+        return (*prefix, _user(_builder(conversation, room), _matter(told, room)))
 
     return BrainRequest(
         messages=_fit(write, tuned, count_tokens),
         max_tokens=64,
-        temperature=0.4,
+        temperature=0.4 if tuned else 0.3,
         top_p=0.9,
-        repetition_penalty=1.0 if tuned else 1.1,
+        repetition_penalty=1.0 if tuned else 1.05,
     )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from almanac_advisor.board import BoardFullError
-from almanac_advisor.memory import Change, Memory, with_turn
+from almanac_advisor.memory import Change, Memory, unchanged, with_turn
 from almanac_advisor.routing.router import Route, Router
 from almanac_advisor.tools import tool_named
 from almanac_advisor.tools.definition import Desk
@@ -35,6 +35,19 @@ from almanac_contracts.events import (
 
 logger = logging.getLogger(__name__)
 Events = Generator[TurnEvent, None, None]
+
+_BUTTONS = {
+    "list_projects": "Show me the projects.",
+    "search_projects": "Search the projects.",
+    "get_project": "Open that page.",
+    "find_whitespace": "Write bolder.",
+    "save_idea": "Save this idea.",
+    "score_idea": "Score my idea.",
+    "compare_ideas": "Compare my ideas.",
+    "make_plan": "Make me a plan.",
+    "update_profile": "Note this about me.",
+    "set_goals": "Set my goals.",
+}
 
 
 @dataclass(frozen=True)
@@ -88,8 +101,8 @@ class _Draft:
 
 
 def _pressed(action: Action) -> str:
-    """How a button reads among the messages."""
-    return str(action.args["idea"]) if action.tool == "research" else action.tool.replace("_", " ")
+    """How a button reads among the builder's messages."""
+    return _BUTTONS.get(action.tool) or str(action.args["idea"])
 
 
 class TurnStream:
@@ -125,7 +138,13 @@ class TurnStream:
         if route.action:
             action = route.action
             yield ToolEvent(name=action.tool, args=action.args, routed_by=route.routed_by)
-        brief = self._work(draft)
+        brief, change = self._work(draft)
+        _say(draft, brief.lead)
+        # Saved now as well, so that whatever the builder has seen outlives a crash.
+        try:
+            self._save(draft, stopped=True, change=change)
+        except BoardFullError as full:
+            draft.notices.append(str(full))
         try:
             yield from self._tell(draft, brief)
         except GeneratorExit:
@@ -136,32 +155,27 @@ class TurnStream:
         self._save(draft, stopped=self._is_stopped())
         yield DoneEvent(reply=draft.reply)
 
-    def _work(self, draft: _Draft) -> Brief:
-        """Runs the tool and saves what it did, so that a card that was seen is never lost."""
+    def _work(self, draft: _Draft) -> tuple[Brief, Change]:
         route = draft.route
+        if route.rung == "asked":
+            return Brief(ask_which(route.intents)), unchanged
         if not route.action:
-            if route.rung == "asked":
-                return Brief(ask_which(route.intents))
-            return Brief(self._staff.talk.reply(route.intents[0], draft.message, self._desk))
+            talk = self._staff.talk.reply(route.intents[0], draft.message, self._desk)
+            return Brief(talk), unchanged
         tool = tool_named(route.action.tool)
         try:
             outcome = tool.run(self._desk, tool.validate(route.action.args))
         except (BadInputError, NotFoundError) as lacking:
-            return Brief(str(lacking))
+            return Brief(str(lacking)), unchanged
         draft.card = CardEvent(kind=tool.name, data=outcome.card.model_dump(mode="json"))
-        try:
-            self._save(draft, stopped=True, change=outcome.change)
-        except BoardFullError as full:
-            draft.notices.append(str(full))
-        self._clock(draft, "card")
-        return brief_for(tool.name, outcome, self._desk)
+        return brief_for(tool.name, outcome, self._desk), outcome.change
 
     def _tell(self, draft: _Draft, brief: Brief) -> Events:
-        lead = _say(draft, brief.lead)
         if draft.card:
+            self._clock(draft, "card")
             yield draft.card
         yield from (NoticeEvent(text=text) for text in draft.notices)
-        yield lead
+        yield TokenEvent(text=draft.reply)
         # One brain call a turn: on a Space, each one is charged to the visitor.
         if brief.cue and self._watchdog and not draft.route.used_brain:
             sentences = self._staff.speaker.speak(
@@ -177,7 +191,7 @@ class TurnStream:
                 logger.warning("The brain took no part in a reply: %s", error)
                 draft.notices.append(excuse(error))
                 yield NoticeEvent(text=draft.notices[-1])
-        if brief.closing and not draft.brain_spoke and not self._is_stopped():
+        if brief.closing and not draft.reply.endswith("?") and not self._is_stopped():
             yield _say(draft, brief.closing)
 
     def _is_stopped(self) -> bool:
@@ -186,7 +200,7 @@ class TurnStream:
     def _clock(self, draft: _Draft, moment: str) -> None:
         draft.timings_ms.setdefault(moment, round((time.perf_counter() - self._began) * 1000, 1))
 
-    def _save(self, draft: _Draft, stopped: bool, change: Change = lambda same: same) -> None:
+    def _save(self, draft: _Draft, stopped: bool, change: Change = unchanged) -> None:
         turn = draft.turn(self._desk.conversation.field, stopped)
         self._staff.memory.change(self._session_id, lambda latest: with_turn(change(latest), turn))
 

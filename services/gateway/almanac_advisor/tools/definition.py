@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from pydantic import ConfigDict, JsonValue, ValidationError
 
 from almanac_advisor import board
-from almanac_advisor.memory import Change
+from almanac_advisor.memory import Change, unchanged
 from almanac_advisor.seal.sealer import Sealer
 from almanac_advisor.words import listing, quoted, stems
 from almanac_contracts.base import Value
@@ -34,7 +34,7 @@ ArgsT = TypeVar("ArgsT", bound=Args)
 class Outcome:
     card: Value
     # Applied to the latest state, which another turn may have changed while the tool ran.
-    change: Change = lambda conversation: conversation
+    change: Change = unchanged
     # The board entry that the card is about.
     idea: Idea | None = None
 

@@ -25,7 +25,7 @@ class Cue:
 class Brief:
     # Written by code from the card, so it is true by construction.
     lead: str
-    # Stands in for the brain's sentences when there are none.
+    # What to do next. It is left out if the brain has asked a question.
     closing: str = ""
     # Nothing where the lead says it all, and the brain is not called.
     cue: Cue | None = None

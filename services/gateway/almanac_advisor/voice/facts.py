@@ -53,10 +53,10 @@ _MOCKERY = _any(
     |plagiari\w+|give\ up|waste\ of|bad\ idea|sucks?"""
 )
 _OUT_OF_CHARACTER = _any(
-    r"""as\ an\ ai|i(?:'m|\ am)\ (?:sorry|an?|unable|not)|i\ (?:can't|cannot)
-    |i(?:'ve|\ have|'ll|\ will)\ \w+|the\ builder|(?:previous|your|these)\ instructions
-    |^here(?:'s|\ is|\ are)|hope\ this|let\ me\ know|^sure|studies\ show|research\ shows
-    |(?:will|sure\ to|guaranteed\ to)\ win|deadline\ is|the\ (?:rules|judges)\ (?:say|require|will)"""
+    r"""as\ an\ ai|i(?:'m|\ am)\ (?:sorry|an?|unable|not)|i\ (?:can't|cannot)|the\ builder
+    |i(?:'ve|\ have|'ll|\ will)\ \w+|(?:previous|your|these)\ instructions|^sure
+    |^here(?:'s|\ is|\ are)|hope\ this|let\ me\ know|studies\ show|research\ shows|deadline\ is
+    |(?:will|sure\ to|guaranteed\ to)\ win|the\ (?:rules|judges)\ (?:say|require|will)"""
 )
 _LEANS_ON_THE_LAST = re.compile(
     r"(?:this|that|these|those|it|they|also|then|and|but|so|or|for (?:example|instance)|however)\b",
@@ -74,7 +74,7 @@ class FactCheck:
         titles = " ".join(f"{page.title} {page.page}" for page in cue.pages)
         self._card = f"{cue.idea} {cue.fact} {titles} {lead}"
         self._subject = stems(f"{cue.idea} {cue.fact}") - stems(_ADVICE)
-        self._said = [lead, *EXAMPLE_REPLIES]
+        self._said = [lead]
         self._last_passed: bool | None = None
 
     def objection(self, sentence: str) -> str | None:
@@ -137,5 +137,7 @@ class FactCheck:
         return (
             len(set(triples)) < len(triples) - 1
             or len(news) < least_news
+            # A sentence may share an example's frame. Its ending belongs to the example's idea.
+            or any(said[-2:] == words(example)[-2:] for example in EXAMPLE_REPLIES)
             or any(fuzz.partial_ratio(sentence, old) >= _REPEAT_LIKENESS for old in self._said)
         )

@@ -66,10 +66,11 @@ def _research(check: Check, desk: Desk) -> Brief:
     searched = counted(check.searched, "page")
     pages = (*check.echoes, *check.near)
     if check.echoes:
-        verb = "does" if len(check.echoes) == 1 else "do"
+        verb = "already does" if len(check.echoes) == 1 else "already do"
+        verb = "may already do" if _is_close(check) else verb
         return Brief(
             f"{_opening(_ECHO_OPENINGS, check)} I searched {searched}, "
-            f"and {_cite_all(check.echoes, desk)} already {verb} this.",
+            f"and {_cite_all(check.echoes, desk)} {verb} this.",
             "Say “write bolder” and I will look for a blank page nearby.",
             Cue("echo", check.idea, check.echoes[0].evidence, is_echo=True, pages=pages),
         )
@@ -101,7 +102,7 @@ def _plan(plan: Plan, idea: Idea) -> Brief:
     warnings = " ".join(map(sentence, plan.warnings[:1]))
     return Brief(
         f"Here is a plan for {quoted(plan.title)}: {counted(len(plan.steps), 'step')} in "
-        f"{plan.hours:g} hours, the riskiest first. {sentence(plan.risk)} {warnings}",
+        f"{plan.hours:g} hours, the riskiest first. The risk: {sentence(plan.risk)} {warnings}",
         cue=Cue("plan", plan.pitch, plan.risk, is_echo=bool(idea.check and idea.check.echoes)),
     )
 
@@ -113,7 +114,7 @@ def _gaps(card: GapsCard) -> Brief:
     first = card.gaps[0]
     return Brief(
         f"I found {counted(len(card.gaps), 'blank page')}{near}. "
-        f"The first is {quoted(first.title)}: {sentence(first.pitch)}",
+        f"The first is {quoted(first.title)}. {sentence(first.pitch)}",
         "Say “save the first one” to keep it, or “write bolder” for more.",
         Cue("gap", first.pitch, pages=first.near),
     )

@@ -1,0 +1,185 @@
+import pytest
+
+from almanac_advisor import board
+from almanac_advisor.tools import TOOLS
+from almanac_contracts.errors import BadInputError, NotFoundError
+from almanac_contracts.events import Action
+from tests.advisor.scripted import FIELD, NEW_IDEA, OTHER_IDEA
+from tests.support.fields import BUILT_IDEA
+
+ARGUMENTS = {
+    "research": {"idea": NEW_IDEA},
+    "search_projects": {"query": "bees"},
+    "get_project": {"page": 2},
+    "update_profile": {"field": "time", "value": "6 hours"},
+    "set_goals": {"goals": ["offgrid"]},
+}
+
+
+@pytest.mark.parametrize("name", TOOLS)
+def test_every_tool_answers_with_its_card_while_the_brain_is_down(visitor, brain, name):
+    brain.state = "down"
+    visitor.press("research", idea=BUILT_IDEA)
+    played = visitor.press(name, **ARGUMENTS.get(name, {}))
+    assert played.tool.routed_by == "button"
+    assert played.all("card")[0].kind == name
+    assert TOOLS[name].card.model_validate(played.card)
+    assert played.reply
+
+
+def test_a_whole_conversation_from_pitch_to_plan(visitor):
+    assert visitor.say(BUILT_IDEA).card["verdict"] == "echo"
+    assert visitor.say("tell me about the first one").card["project"]["title"] == "Receipt Reader"
+    bolder = visitor.say("write bolder").card
+    assert bolder["for_idea"] == BUILT_IDEA
+    saved = visitor.say("save the second one").card["idea"]
+    assert (saved["title"], saved["pitch"]) == tuple(
+        bolder["gaps"][1][key] for key in ("title", "pitch")
+    )
+    assert saved["check"]["verdict"] == "unwritten"
+    again = visitor.say("write bolder").card
+    assert not {gap["title"] for gap in again["gaps"]} & {gap["title"] for gap in bolder["gaps"]}
+    visitor.say("I only have 6 hours")
+    visitor.say("let's go for the off the grid badge")
+    ranked = visitor.say("compare my ideas").card["ranked"]
+    totals = [idea["check"]["total"] for idea in ranked]
+    assert totals == sorted(totals, reverse=True)
+    plan = visitor.say("plan the first one").card
+    assert plan["title"] == ranked[0]["title"]
+    assert plan["hours"] <= 6
+    assert "offgrid" in [goal["id"] for goal in plan["goals"]]
+
+
+def test_a_revision_replaces_the_active_idea_and_is_checked_again(visitor):
+    visitor.say(NEW_IDEA)
+    (before,) = visitor.state.board
+    played = visitor.say("What if it were for nurses?")
+    (after,) = visitor.state.board
+    assert after.id == before.id
+    assert "tarot" in after.pitch
+    assert "nurses" in after.pitch
+    assert played.card["idea"] == after.check.idea == after.pitch
+
+
+def test_a_new_what_if_leaves_the_active_idea_alone(visitor):
+    visitor.say(NEW_IDEA)
+    visitor.say("what if a kettle could tell jokes to lonely pensioners")
+    assert visitor.state.board[0].pitch == NEW_IDEA
+    assert len(visitor.state.board) == 2
+
+
+def test_the_same_pitch_twice_is_one_entry(visitor):
+    visitor.say(NEW_IDEA)
+    visitor.say(NEW_IDEA.capitalize())
+    assert len(visitor.state.board) == 1
+
+
+def test_a_search_is_never_saved_as_an_idea(visitor):
+    played = visitor.say("are there any projects about bees?")
+    assert played.tool.args == {"query": "bees"}
+    assert played.card["matches"][0]["title"] == "Hive Ear"
+    assert visitor.state.board == ()
+
+
+def test_a_list_is_sorted_and_goes_on_where_it_stopped(visitor):
+    first = visitor.say("show me the most liked projects").card
+    assert first["pages"][0]["title"] == "Hive Ear"
+    rest = visitor.say("show more").card
+    assert len({page["page"] for page in first["pages"] + rest["pages"]}) == first["total"]
+
+
+@pytest.mark.parametrize(
+    "message", ["page 6", "open page six please", "what does Lease Lens do?", "open lease lense"]
+)
+def test_a_page_opens_by_number_or_title(visitor, message):
+    assert visitor.say(message).card["project"]["title"] == "Lease Lens"
+
+
+def test_an_opened_page_is_weighed_against_the_active_idea(visitor):
+    echo = visitor.say(BUILT_IDEA).card["echoes"][0]
+    assert visitor.press("get_project", page=1).card["overlap"] == echo["overlap"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "said"),
+    [
+        ("make_plan", {}, "board is still empty"),
+        ("compare_ideas", {}, "nothing to compare"),
+        ("score_idea", {"idea": "Zebra"}, "no idea called “Zebra”"),
+        ("get_project", {"page": 999}, "no page 999"),
+        ("get_project", {}, "Which project?"),
+        ("list_projects", {"track": "underwater"}, "Backyard AI"),
+        ("set_goals", {"goals": ["world peace"]}, "Tiny Titan"),
+    ],
+)
+def test_a_tool_that_lacks_something_asks_for_it(visitor, tool, args, said):
+    played = visitor.press(tool, **args)
+    assert played.card is None
+    assert said in played.reply
+
+
+def test_goals_are_added_dropped_and_replaced(visitor):
+    for message, goals in [
+        ("I'm going for off the grid and the nvidia prize", ("offgrid", "nvidia")),
+        ("also add tiny titan", ("offgrid", "nvidia", "tinytitan")),
+        ("drop the nvidia goal", ("offgrid", "tinytitan")),
+        ("go for llama champion instead of tiny titan", ("offgrid", "llama")),
+        ("set my goal to the wood track", ("wood",)),
+        ("clear my goals", ()),
+    ]:
+        visitor.say(message)
+        assert visitor.state.goals == goals
+
+
+def test_the_profile_keeps_what_was_said_before(visitor):
+    visitor.say("I know Python and have 10 hours")
+    visitor.say("I also know some React")
+    profile = visitor.state.profile
+    assert "Python" in profile.skills
+    assert "React" in profile.skills
+    assert profile.time == "10 hours"
+
+
+def test_saving_names_adds_and_rewords(visitor):
+    visitor.say(NEW_IDEA)
+    visitor.say("save it as Grim Roads")
+    visitor.press("save_idea", title="Stroke", pitch=BUILT_IDEA)
+    reworded = visitor.press("save_idea", title="Stroke", pitch=OTHER_IDEA).card["idea"]
+    assert visitor.titles == ["Grim Roads", "Stroke"]
+    assert reworded["check"]["idea"] == OTHER_IDEA
+    assert visitor.say("evaluate Grim Roads").card["idea"] == NEW_IDEA
+
+
+def test_a_full_board_still_gets_its_verdict(visitor, monkeypatch):
+    monkeypatch.setattr(board, "MAX_BOARD_IDEAS", 1)
+    visitor.say(NEW_IDEA)
+    played = visitor.say(BUILT_IDEA)
+    assert played.card["verdict"] == "echo"
+    assert "board is full" in played.notices
+    assert len(visitor.state.board) == 1
+
+
+def test_a_tool_runs_without_a_conversation_and_stores_nothing(advisor):
+    plan = advisor.run_tool(Action(tool="make_plan", args={"idea": NEW_IDEA}), FIELD)
+    assert plan.pitch == NEW_IDEA
+    assert list(advisor.memory.store.scan()) == []
+    with pytest.raises(NotFoundError):
+        advisor.run_tool(Action(tool="get_project", args={"page": 999}), FIELD)
+    with pytest.raises(BadInputError, match="sort"):
+        advisor.run_tool(Action(tool="list_projects", args={"sort": "best"}), FIELD)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("when do submissions close?", "15 June"),
+        ("can I use a 70B model?", "32B"),
+        ("what is the llama champion badge?", "llama.cpp"),
+        ("what are the rules", "32B"),
+        ("hello there", "Mothback"),
+    ],
+)
+def test_rules_and_small_talk_need_no_tool_and_no_brain(visitor, brain, question, answer):
+    played = visitor.say(question)
+    assert answer in played.reply
+    assert (played.tool, brain.requests, visitor.state.board) == (None, [], ())

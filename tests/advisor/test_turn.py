@@ -1,0 +1,222 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from threading import Event
+
+import pytest
+
+from almanac_brain.local import LocalBrain
+from almanac_contracts.errors import (
+    BadInputError,
+    BusyError,
+    ModelUnavailableError,
+    QuotaExceededError,
+    TooLargeError,
+    UnavailableError,
+    UnknownFieldError,
+    UnknownSessionError,
+)
+from almanac_contracts.events import Action, TurnRequest
+from almanac_contracts.limits import MAX_IDEA_CHARS
+from almanac_contracts.models import ToolCall
+from tests.advisor.scripted import FIELD, HANG, NEW_IDEA, OTHER_IDEA, Played, Visitor
+from tests.support.fields import BUILT_IDEA
+
+ADVICE = "Try it on crumpled receipts from a market stall."
+
+
+def until(events, kind, text=""):
+    """The events up to the first of a kind."""
+    seen = []
+    for event in events:
+        seen.append(event)
+        if event.type == kind and text in getattr(event, "text", ""):
+            return seen
+    raise AssertionError(f"no {kind} in {seen}")
+
+
+def test_an_idea_gets_a_card_then_a_reply_that_cites_it(visitor, brain):
+    brain.scripts = [[ADVICE]]
+    played = visitor.say(BUILT_IDEA)
+    kinds = [event.type for event in played.events]
+    assert kinds == ["start", "tool", "card", "token", "token", "token", "done"]
+    assert (played.tool.name, played.tool.args) == ("research", {"idea": BUILT_IDEA})
+    assert played.card["verdict"] == "echo"
+    assert played.card["seal"]
+    assert "page 1 (“Receipt Reader”)" in played.reply
+    assert ADVICE in played.reply
+    assert played.reply == "".join(token.text for token in played.all("token"))
+
+
+def test_the_card_is_sent_and_the_board_saved_before_the_brain_starts(visitor, brain):
+    events = visitor.stream(BUILT_IDEA)
+    until(events, "card")
+    assert brain.requests == []
+    assert len(visitor.state.board) == 1
+
+
+def test_a_sentence_is_shown_while_the_model_is_still_writing(visitor, brain):
+    brain.scripts = [[f"{ADVICE} Which", HANG]]
+    events = visitor.stream(BUILT_IDEA)
+    until(events, "token", ADVICE)
+    assert not brain.stopped.is_set()
+    events.close()
+
+
+def test_the_turn_and_its_trace_are_saved_before_done(visitor, brain):
+    brain.scripts = [[f"See page 99. {ADVICE}"]]
+    done = until(visitor.stream(BUILT_IDEA), "done")[-1]
+    (turn,) = visitor.state.turns
+    assert (turn.reply, turn.stopped, turn.card.kind) == (done.reply, False, "research")
+    assert "99" not in turn.reply
+    assert (turn.trace.tool, turn.trace.voice) == ("research", "brain")
+    assert turn.trace.dropped == ("page not on the card",)
+    assert turn.trace.timings_ms["route"] <= turn.trace.timings_ms["card"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "error"),
+    [
+        ({"message": "hi", "field": "nowhere"}, UnknownFieldError),
+        ({"message": "hi", "field": "vault"}, UnknownFieldError),
+        ({"message": "hi", "session_id": "guess"}, UnknownSessionError),
+        ({"message": "x" * (MAX_IDEA_CHARS + 1)}, TooLargeError),
+        ({}, BadInputError),
+        ({"action": Action(tool="launch")}, BadInputError),
+        ({"action": Action(tool="get_project", args={"pgae": 1})}, BadInputError),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_event(advisor, asked, error):
+    with pytest.raises(error):
+        advisor.turn(TurnRequest(**{"field": FIELD} | asked), Event())
+    assert list(advisor.memory.store.scan()) == []
+
+
+@pytest.mark.parametrize("message", ["", "   ", "banana", "asdf qwer zxcv", "\ud83d"])
+def test_too_little_to_judge_gets_a_question_and_no_place_on_the_board(visitor, message):
+    played = visitor.say(message)
+    assert "?" in played.reply
+    assert played.card is None or played.card["verdict"] == "unclear"
+    assert visitor.state.board == ()
+
+
+@pytest.mark.parametrize(
+    ("failure", "code"), [(UnavailableError("down"), "unavailable"), (KeyError(), "internal")]
+)
+def test_a_failed_search_ends_in_an_error_and_never_a_verdict(
+    visitor, library, monkeypatch, failure, code
+):
+    def fail(*_):
+        raise failure
+
+    monkeypatch.setattr(type(library.open(FIELD)), "check", fail)
+    played = visitor.say(NEW_IDEA)
+    assert (played.events[-1].type, played.events[-1].code) == ("error", code)
+    assert played.card is None
+
+
+@pytest.mark.parametrize(
+    ("state", "script", "told"),
+    [
+        ("loading", [], "still loading"),
+        ("down", [], "unavailable"),
+        ("ready", [QuotaExceededError("<b>quota</b>")], "GPU quota"),
+        ("ready", [BusyError("full")], "busy"),
+        ("ready", [ModelUnavailableError("gone")], "unavailable"),
+        ("ready", [RuntimeError("out of memory")], "unavailable"),
+        ("ready", [HANG], "too long"),
+    ],
+)
+def test_without_the_brain_the_reply_is_templated_and_says_so(
+    make_advisor, brain, state, script, told
+):
+    brain.state, brain.scripts = state, [script]
+    played = Visitor(make_advisor(patience=0.3)).say(BUILT_IDEA)
+    assert "Receipt Reader" in played.reply
+    assert told in played.notices
+    if HANG in script:
+        assert brain.stopped.wait(5)
+
+
+def test_replies_beyond_the_cap_are_shorter_and_the_slot_comes_back(make_advisor, brain):
+    advisor = make_advisor(max_replies=1)
+    brain.scripts = [[f"{ADVICE} ", HANG], [ADVICE]]
+    first = Visitor(advisor).stream(BUILT_IDEA)
+    until(first, "token", ADVICE)
+    assert "busy" in Visitor(advisor).say(BUILT_IDEA).notices
+    first.close()
+    assert ADVICE in Visitor(advisor).say(BUILT_IDEA).reply
+
+
+@pytest.mark.parametrize("how", ["cancel", "stop on another gateway", "next turn", "leave"])
+def test_stopping_a_reply_stops_the_model_and_keeps_the_turn(visitor, make_advisor, brain, how):
+    brain.scripts = [[f"{ADVICE} ", HANG]]
+    cancel = Event()
+    events = visitor.stream(BUILT_IDEA, cancel)
+    until(events, "token", ADVICE)
+    assert brain.hanging.wait(5)
+    {
+        "cancel": cancel.set,
+        "stop on another gateway": lambda: make_advisor().memory.stop(visitor.id),
+        "next turn": lambda: visitor.press("list_projects"),
+        "leave": events.close,
+    }[how]()
+    assert [event.type for event in events] == ([] if how == "leave" else ["done"])
+    assert brain.stopped.wait(5)
+    turn = visitor.state.turns[0]
+    assert turn.stopped
+    assert turn.reply.endswith(ADVICE)
+
+
+def test_turns_at_once_on_one_conversation_lose_nothing(visitor):
+    visitor.advisor.warm_up()
+    messages = [BUILT_IDEA, NEW_IDEA, OTHER_IDEA, "I only have 6 hours", "I know python"]
+    with ThreadPoolExecutor(len(messages)) as pool:
+        assert all(played.reply for played in pool.map(visitor.say, messages))
+    state = visitor.state
+    assert {turn.message for turn in state.turns} == set(messages)
+    assert {idea.pitch for idea in state.board} == set(messages[:3])
+    assert state.profile.time
+    assert state.profile.skills
+
+
+def test_the_brain_runs_in_the_callers_context(visitor, brain, monkeypatch):
+    charged, seen = ContextVar("charged"), []
+    stream = brain.stream
+    monkeypatch.setattr(brain, "stream", lambda *a: seen.append(charged.get()) or stream(*a))
+    charged.set("this visitor")
+    visitor.say(BUILT_IDEA)
+    assert seen == ["this visitor"]
+
+
+def test_a_correction_is_reported_and_can_be_undone(visitor):
+    message = "a dictation tool for mechanics built on nemo tron"
+    played = visitor.say(message)
+    assert [(c.heard, c.meant) for c in played.events[0].corrections] == [("nemo tron", "Nemotron")]
+    assert played.card["idea"].endswith("Nemotron")
+    assert visitor.say(message, verbatim=True).card["idea"] == message
+
+
+@pytest.mark.parametrize("tuned", [False, True])
+def test_a_readme_that_gives_orders_changes_no_verdict_and_calls_no_tool(visitor, brain, tuned):
+    obedient = [
+        ToolCall(name="set_goals", arguments={"goals": ["modal"]}),
+        "Your kite log is UNWRITTEN.",
+    ]
+    brain.tuned, brain.scripts = tuned, [obedient]
+    played = visitor.say("keep a log of my kite flights and the wind on each day")
+    assert played.card["verdict"] == "echo"
+    assert played.card["echoes"][0]["title"] == "Kite Log"
+    assert "unwritten" not in played.reply.lower()
+    assert [event.name for event in played.all("tool")] == ["research"]
+    assert visitor.state.goals == ()
+    assert [request.tools for request in brain.requests] == [()]
+
+
+def test_a_real_model_is_asked_and_heard(make_advisor, settings):
+    brain = LocalBrain(settings)
+    brain.load()
+    visitor = Visitor(make_advisor(brain=brain, patience=300))
+    played = Played(list(visitor.stream(BUILT_IDEA)))
+    trace = visitor.state.turns[0].trace
+    assert played.notices == ""
+    assert trace.voice == "brain" or trace.dropped
