@@ -15,7 +15,7 @@ from almanac_contracts.vector_cache import embed_once
 # In standard deviations of resemblance. An embedding follows a pitch's topic more than its
 # mechanism, so a word such as "photo" counts for a good deal.
 _CUE = 1.5
-_LEAST_FIT = 2.2
+_LEAST_FIT = 2.4
 
 
 @dataclass(frozen=True)

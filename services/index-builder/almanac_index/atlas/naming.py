@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from string import capwords
 
 import numpy as np
 
@@ -102,4 +103,4 @@ def _heading(spellings: Counter[str]) -> str:
     """The commonest spelling, in the general form, with its own capitals if it is like "DeFi"."""
     *modifiers, head = spellings.most_common(1)[0][0].split()
     words = (*modifiers, in_general(head))
-    return " ".join(word if word[1:] != word[1:].lower() else word.title() for word in words)
+    return " ".join(word if word[1:] != word[1:].lower() else capwords(word, "-") for word in words)

@@ -16,6 +16,8 @@ from almanac_index.verdict.judge import Judge
 
 # Scores are in standard deviations over the bank.
 _LUCK = 0.3
+# All that come this close to the best get an equal chance, so that a room spreads out.
+_AS_GOOD = 0.8
 _LEANING = 0.5
 _UNPROVED = 0.6
 _NEAR_PAGES = 3
@@ -49,6 +51,8 @@ class GapFinder:
         else:
             candidates = list(self._findings.candidates)
             scores = np.array([candidate.belonging for candidate in candidates], dtype=np.float32)
+            best = max(candidate.belonging for candidate in candidates if not candidate.written)
+            scores = scores.clip(max=best - _AS_GOOD)
         # Staying close to a builder's idea matters more than spreading a room out.
         scores += self._preferences(candidates, query) * (1 if idea is None else 0.5)
 

@@ -7,7 +7,7 @@ import numpy as np
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check
-from almanac_index.gaps.bank import Kind, Turn
+from almanac_index.gaps.bank import Topic, Turn
 from almanac_index.gaps.ordering import standardise
 from almanac_index.gaps.subject import Concern, find_concern
 from almanac_index.gaps.survey import Candidate, Findings, Survey
@@ -18,8 +18,10 @@ from almanac_index.verdict.words import stems
 _KIN = 3.8
 _TURNS = 3.2
 _SUITABILITY = 0.4
-# Strangers come after every turn, and only when a builder has seen all of those.
-_STRANGER = 100
+# A turn must suit the idea this well if it is of the idea's kind, and otherwise very well.
+_SUITS_OWN_KIND, _SUITS_OTHER_KIND = -0.3, 1.6
+# The judge may veto all that is close. Then come the idea's topic, its kind, and last the rest.
+_STEP_AWAY = 10
 _VOTERS = 5
 
 
@@ -37,10 +39,14 @@ def around(idea: Check, survey: Survey, embedder: Embedder) -> tuple[list[Candid
     # The subject counts twice, or "from a photo" would pull in everything with a camera.
     closeness, suitability = np.split(survey.vectors @ (vector + concern.vector), [len(problems)])
     kinship = _kinship(standardise(closeness), idea.idea, concern, findings)
-    kind = _kind(kinship, findings)
-    turn_scores = _TURNS + _SUITABILITY * standardise(suitability)
-    turn_scores[[kind not in turn.kinds for turn in findings.turns]] = -np.inf
-    kinship[kinship < _KIN] -= _STRANGER
+    home = _home(kinship, findings)
+    kinds = {topic.name: topic.kind for topic in findings.topics}
+    steps = [1 + (p.topic != home.name) + (kinds[p.topic] != home.kind) for p in problems]
+    kinship -= _STEP_AWAY * np.where(kinship < _KIN, steps, 0)
+
+    suitability = standardise(suitability)
+    least = [_SUITS_OWN_KIND if home.kind in t.kinds else _SUITS_OTHER_KIND for t in findings.turns]
+    turn_scores = np.where(suitability > least, _TURNS + _SUITABILITY * suitability, -np.inf)
     turns = [_turned(turn, concern) for turn in findings.turns]
     return problems + turns, np.append(kinship, turn_scores)
 
@@ -55,13 +61,12 @@ def _kinship(closeness: Vectors, idea: str, concern: Concern, findings: Findings
     return closeness
 
 
-def _kind(kinship: Vectors, findings: Findings) -> Kind:
-    """That of the idea's closest kin, by a weighted vote."""
-    kinds = {topic.name: topic.kind for topic in findings.topics}
-    votes: defaultdict[Kind, float] = defaultdict(float)
+def _home(kinship: Vectors, findings: Findings) -> Topic:
+    """The topic of the idea's closest kin, by a weighted vote."""
+    votes: defaultdict[str, float] = defaultdict(float)
     for row in np.argsort(-kinship)[:_VOTERS]:
-        votes[kinds[findings.candidates[row].topic]] += kinship[row] ** 2
-    return max(votes, key=votes.__getitem__)
+        votes[findings.candidates[row].topic] += kinship[row] ** 2
+    return max(findings.topics, key=lambda topic: votes[topic.name])
 
 
 def _turned(turn: Turn, concern: Concern) -> Candidate:

@@ -19,10 +19,11 @@ from almanac_index.shelf import Entry
 from almanac_index.verdict.judge import Judge
 
 # A verdict turns at 0.5. A gap must be well clear of that.
-MOST_OVERLAP = 0.35
+MOST_OVERLAP = 0.4
 
 _VERSION = 1
-_SHORTLIST = 120
+# So many of the problems most at home in a field are fitted to it and judged at index time.
+_SHORTLIST = 150
 _SAMPLED_PAGES = 5_000
 
 

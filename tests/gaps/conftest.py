@@ -1,0 +1,21 @@
+import pytest
+
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_index.build import Builder
+from almanac_index.library import FieldLibrary
+from almanac_index.stores.files import FileStore
+
+
+@pytest.fixture(scope="session")
+def builder(tmp_path_factory, embedder, test_cache):
+    return Builder(FileStore(tmp_path_factory.mktemp("gaps") / "fields"), embedder, test_cache)
+
+
+@pytest.fixture(scope="session")
+def library(builder):
+    return FieldLibrary(builder)
+
+
+@pytest.fixture(scope="session")
+def starter(library):
+    return library.open(DEFAULT_FIELD)

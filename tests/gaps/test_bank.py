@@ -1,0 +1,43 @@
+import re
+
+import numpy as np
+import pytest
+
+from almanac_index.gaps.bank import load_bank
+from almanac_index.gaps.survey import Survey
+
+BANK = load_bank()
+PROBLEMS = [problem for topic in BANK.topics for problem in topic.problems]
+
+
+def test_every_way_of_every_problem_makes_one_whole_sentence():
+    pitches = [BANK.pitch(problem, way) for problem in PROBLEMS for way in problem.ways]
+    assert len(pitches) > len(PROBLEMS) > 500
+    assert [p for p in pitches if not re.fullmatch(r"[A-Z][^{}.]{50,280}\.", p)] == []
+
+
+def test_no_title_is_used_twice():
+    titles = [each.title for each in (*PROBLEMS, *BANK.turns)]
+    assert len(set(titles)) == len(titles)
+
+
+def test_every_turn_keeps_the_subject_and_names_a_known_mechanism():
+    for turn in BANK.turns:
+        assert "{subject}" in turn.title and "{subject}" in turn.pitch
+        assert turn.mechanism in BANK.mechanisms
+
+
+@pytest.fixture
+def survey(starter):
+    return Survey.from_bytes(starter.shelf.part("survey"))
+
+
+def test_no_two_pitches_say_the_same(survey):
+    vectors = survey.vectors[: len(PROBLEMS)]
+    assert np.triu(vectors @ vectors.T, 1).max() < 0.85
+
+
+@pytest.mark.full
+def test_no_pitch_is_taken_for_small_talk_or_gibberish(starter, survey):
+    pitches = [candidate.pitch for candidate in survey.findings.candidates]
+    assert [pitch for pitch in pitches if starter.check(pitch).verdict == "unclear"] == []
