@@ -11,8 +11,12 @@ from urllib.parse import quote
 from httpx2 import HTTPError
 from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled, RepositoryNotFoundError
-from huggingface_hub.utils import build_hf_headers, hf_raise_for_status, http_stream_backoff
-from huggingface_hub.utils import paginate as hub_pages
+from huggingface_hub.utils import (  # type: ignore[attr-defined]  # Exported lazily.
+    build_hf_headers,
+    hf_raise_for_status,
+    http_stream_backoff,
+    paginate,
+)
 from pydantic import BaseModel, ValidationError
 
 from almanac_contracts.errors import BadInputError, UnavailableError
@@ -72,7 +76,7 @@ class _Crawl:
         # `HfApi.list_spaces` parses each card as it goes, and one odd card would end the listing.
         query = {"author": organisation, "expand": _LISTED}
         try:
-            listed = hub_pages(
+            listed = paginate(
                 f"{self._endpoint}/api/spaces", query, build_hf_headers(), _TIMEOUT_SECONDS
             )
             # A Space that is pushed to between two pages can be listed on both.

@@ -1,0 +1,134 @@
+"""Finds resubmitted and near-identical entries.
+
+Two teams that had the same idea are not twins: that is an echo. Twins share their wording or their
+name as well as their meaning.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from rapidfuzz import fuzz
+from scipy.special import expit
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorizer, TfidfTransformer
+
+from almanac_contracts.models import Vectors
+from almanac_contracts.packs import fold
+from almanac_contracts.verdicts import Twin
+from almanac_index.shelf import Entry
+from almanac_index.verdict.words import stems
+
+# Each page is held against this many of its nearest, so a swarm of copies gives a linear list.
+_PARTNERS = 3
+# The distance to this neighbour is the yardstick of what is merely the same topic.
+_ORDINARY_RANK = 10
+# How many cosines are in memory at once.
+_BLOCK = 4_000_000
+# The very same text on more pages than this, under unrelated titles, is the event's template.
+_MOST_COPIES = 4
+_RELATED_TITLES = 60
+# Log odds.
+_PRIOR, _MEANING, _WORDING, _SAME_NAME = -7.5, 5, 9, 2
+
+
+@dataclass(frozen=True)
+class _Pair:
+    a: Entry
+    b: Entry
+    # How much of the ordinary distance between neighbours is closed, whatever the embedder's scale.
+    meaning: float
+    # The cosine of their telling words and word pairs.
+    wording: float
+
+    @property
+    def overlap(self) -> float:
+        named = _is_same_name(self.a.page.title, self.b.page.title)
+        return float(
+            expit(_PRIOR + _MEANING * self.meaning + _WORDING * self.wording + _SAME_NAME * named)
+        )
+
+
+def find_twins(entries: Sequence[Entry], against: Sequence[Entry] | None = None) -> list[Twin]:
+    """Pairs within `entries`, or with `b` from `against`. The surest come first."""
+    twins = [_twin(pair) for pair in _pairs(entries, against) if pair.overlap >= 0.5]
+    return sorted(twins, key=lambda twin: (-twin.overlap, twin.a.page, twin.b.page))
+
+
+def _pairs(entries: Sequence[Entry], against: Sequence[Entry] | None) -> Iterator[_Pair]:
+    everyone = [*entries, *(against or ())]
+    first_other = 0 if against is None else len(entries)
+    if not entries or len(everyone) <= max(1, first_other):
+        return
+    wholes = np.stack([entry.vectors[0] for entry in everyone])
+    meanings = _close_pairs(wholes, len(entries), first_other)
+    texts = [" ".join(entry.passages) for entry in everyone]
+    copies = Counter(map(fold, texts))
+    for (i, j), wording in zip(meanings, _wordings(texts, list(meanings)), strict=True):
+        a, b = everyone[i], everyone[j]
+        is_template = min(copies[fold(texts[i])], copies[fold(texts[j])]) > _MOST_COPIES
+        if not is_template or fuzz.ratio(fold(a.page.title), fold(b.page.title)) >= _RELATED_TITLES:
+            # Where a field is too small or too uniform to give a yardstick, the words still tell.
+            yield _Pair(a, b, max(meanings[i, j], wording), wording)
+
+
+def _close_pairs(vectors: Vectors, own: int, first_other: int) -> dict[tuple[int, int], float]:
+    """Each of the first `own` rows with its nearest from `first_other` on, and their `meaning`."""
+    others = vectors[first_other:]
+    n = min(_ORDINARY_RANK, len(others) - (first_other == 0))
+    step = max(1, _BLOCK // len(others))
+    nearest, distances = np.empty((own, n), int), np.empty((own, n))
+    for start in range(0, own, step):
+        rows = slice(start, min(start + step, own))
+        apart = 1 - vectors[rows] @ others.T
+        if first_other == 0:
+            np.fill_diagonal(apart[:, start:], np.inf)
+        best = np.argpartition(apart, range(n), axis=1)[:, :n]
+        nearest[rows], distances[rows] = best + first_other, np.take_along_axis(apart, best, 1)
+    # Half the page's own neighbourhood and half the field's, which a swarm cannot shrink to nothing.
+    ordinary = np.maximum((distances[:, -1] + np.median(distances[:, -1])) / 2, 1e-3)
+    closed = np.clip(1 - distances / ordinary[:, None], 0, 1)
+    meanings: dict[tuple[int, int], float] = {}
+    for i, rank in np.ndindex(own, min(n, _PARTNERS)):
+        j = int(nearest[i, rank])
+        pair = (min(i, j), max(i, j))
+        meanings[pair] = min(float(closed[i, rank]), meanings.get(pair, 1))
+    return meanings
+
+
+def _wordings(texts: Sequence[str], pairs: Sequence[tuple[int, int]]) -> list[float]:
+    counts = HashingVectorizer(analyzer=_phrases, alternate_sign=False, norm=None).transform(texts)
+    weights = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+    first, second = np.array(pairs).T
+    return [float(cosine) for cosine in np.ravel(weights[first].multiply(weights[second]).sum(1))]
+
+
+def _phrases(text: str) -> list[str]:
+    telling = stems(" ".join(word for word in _words(text) if word not in ENGLISH_STOP_WORDS))
+    return [*telling, *map(" ".join, pairwise(telling))]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _is_same_name(a: str, b: str) -> bool:
+    """As are "Kite Log", "KiteLog" and "Kite Log v2"."""
+    shorter, longer = sorted((_words(a), _words(b)), key=len)
+    return bool(shorter) and (fold(a) == fold(b) or longer[: len(shorter)] == shorter)
+
+
+def _twin(pair: _Pair) -> Twin:
+    a, b = pair.a, pair.b
+    cosines = a.vectors[1:] @ b.vectors[1:].T
+    # Of passages that match equally well, the earliest says most about the project.
+    i, j = np.unravel_index(cosines.round(2).argmax(), cosines.shape)
+    return Twin(
+        a=a.page.ref(),
+        b=b.page.ref(),
+        overlap=round(pair.overlap, 3),
+        passage_a=a.passages[i],
+        passage_b=b.passages[j],
+    )
