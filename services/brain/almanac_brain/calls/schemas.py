@@ -37,10 +37,10 @@ def alternatives(schema: JsonValue, root: Schema) -> list[Schema]:
                     pending.append(_resolve(reference, root))
             case {"anyOf": list(options)} | {"oneOf": list(options)}:
                 pending.extend(reversed(options))
-            case {"type": list(kinds)} as typed:
-                plain.extend({**typed, "type": kind} for kind in kinds)
             case dict(other):
-                plain.append(other)
+                kinds = other.get("type")
+                listed = kinds if isinstance(kinds, list) else [kinds]
+                plain.extend(other | {"type": kind} for kind in listed)
     return plain or [{}]
 
 

@@ -18,6 +18,8 @@ from almanac_gateway.training.messages import Labelled, MessageWriter, conversat
 
 # A classifier's example this like a test message is the same phrasing, and is left out.
 _SAME_PHRASING = 80
+# Prose is harder to learn than a call, and there is less of it.
+_REPLY_READINGS = 2
 
 
 def training_examples(count_tokens: CountTokens) -> list[Example]:
@@ -38,9 +40,9 @@ def written_replies(idea: WrittenIdea, risk: str) -> list[tuple[Cue, str]]:
     ]
 
 
-def objections(cue: Cue, reply: str) -> list[str | None]:
+def objections(cue: Cue, reply: str, lead: str = "") -> list[str | None]:
     """The fact check's answer to each sentence."""
-    check = FactCheck(cue)
+    check = FactCheck(cue, lead)
     return [check.objection(sentence) for sentence in split_sentences([TextDelta(text=reply)])]
 
 
@@ -69,7 +71,7 @@ def _replies(material: Material, count_tokens: CountTokens) -> Iterator[Example]
     """Only those that the fact check would let through whole."""
     pick = random.Random(0).choice
     slots = material.slots
-    for idea in material.ideas:
+    for idea in material.ideas * _REPLY_READINGS:
         for cue, reply in written_replies(idea, pick(slots["risk"])):
             known = Profile(skills=pick(slots["skill"]), time=pick(slots["time"]))
             profile = pick((known, Profile(), Profile(), Profile(), Profile()))

@@ -14,7 +14,7 @@ from almanac_contracts.models import ToolCall
 from almanac_gateway.training.material import Material, Phrasing, WrittenIdea
 from almanac_index.packs import load_pack, shipped_packs
 
-_WITH_SLOTS, _WITHOUT_SLOTS = 6, 2
+_WITH_SLOTS, _WITHOUT_SLOTS = 3, 1
 _OPENERS = ("um ", "ok so ", "hmm, ", "right, ", "Mothback, ", "actually ", "uh yeah ")
 _CLOSERS = (" please", " thanks", " I guess", "!!", " lol")
 
@@ -59,7 +59,7 @@ class MessageWriter:
             yield self.on_some_board(idea.pitch, "research")
 
     def on_some_board(self, message: str, tool: str) -> Labelled:
-        ideas = self._random.sample(self._material.ideas, self._random.choice((0, 1, 1, 2, 2)))
+        ideas = self._random.sample(self._material.ideas, self._random.choice((0, 0, 1, 1, 2)))
         conversation = conversation_with([self._title(idea) for idea in ideas])
         return Labelled(message, conversation, ToolCall(name=tool))
 

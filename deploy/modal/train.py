@@ -1,0 +1,69 @@
+"""`almanac train` on one of Modal's GPUs. The adapter comes home.
+
+    modal run deploy/modal/train.py --out adapters/mothback [--push USER/REPO]
+
+A run that is interrupted carries on from its checkpoint, which a volume keeps.
+"""
+
+from pathlib import Path
+
+import modal
+
+from almanac_brain.catalog import BRAINS
+from almanac_brain.training import publishing
+from almanac_brain.training.recipe import Recipe
+
+APP_NAME = "almanac-train"
+KEPT = Path("/kept")
+
+image = (
+    modal.Image.debian_slim(python_version="3.12")
+    .pip_install_from_pyproject(
+        str(Path(__file__).parent / "../../pyproject.toml"),
+        optional_dependencies=["brain", "index", "transformers"],
+    )
+    .env({"HF_HOME": f"{KEPT}/huggingface"})
+    # By default Modal copies only Python files, and these packages hold data too.
+    .add_local_python_source(
+        "almanac_advisor",
+        "almanac_brain",
+        "almanac_contracts",
+        "almanac_gateway",
+        "almanac_index",
+        ignore=["**/__pycache__"],
+    )
+)
+kept = modal.Volume.from_name(APP_NAME, create_if_missing=True)
+app = modal.App(APP_NAME, image=image, volumes={str(KEPT): kept})
+
+
+@app.function(gpu="L4", timeout=2 * 3600)
+def train_on_gpu(base: str, recipe: Recipe) -> dict[str, bytes]:
+    """The adapter's files, by name."""
+    from almanac_gateway.training.run import train_mothback
+    from almanac_index.progress import terminal_progress
+
+    out = KEPT / "adapter"
+    out.mkdir(exist_ok=True)
+    with terminal_progress() as progress:
+        train_mothback(base, out, recipe, lambda done, total: progress(base, done, total))
+    return {name: (out / name).read_bytes() for name in publishing.ADAPTER_FILES}
+
+
+@app.local_entrypoint()
+def main(
+    out: str,
+    base: str = BRAINS["full"].id,
+    epochs: int = Recipe.epochs,
+    rank: int = Recipe.rank,
+    max_steps: int = 0,
+    push: str = "",
+) -> None:
+    folder = Path(out).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    recipe = Recipe(epochs=epochs, rank=rank, max_steps=max_steps or None)
+    for name, content in train_on_gpu.remote(base, recipe).items():
+        (folder / name).write_bytes(content)
+    if push:
+        print(f"Published at {publishing.push(folder, push)}")
+    print(f"To use it: ALMANAC_BRAIN_MODEL={base} ALMANAC_BRAIN_ADAPTER={folder}")

@@ -1,0 +1,106 @@
+"""`almanac bakeoff`: which brain routes and speaks best, and how the classifier compares."""
+
+import json
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_gateway.cli.tables import print_table
+
+if TYPE_CHECKING:
+    from almanac_gateway.training.bakeoff.heats import Result
+
+app = typer.Typer()
+
+_COLUMNS = {
+    "Temperature": "temperature",
+    "Valid calls": "valid_calls",
+    "Right tool": "right_tool",
+    "Hardest fifth": "right_tool_when_hard",
+    "Right arguments": "right_arguments",
+    "Grounded": "grounded_sentences",
+    "Call, s": "seconds_a_call",
+    "Reply, s": "seconds_a_reply",
+}
+
+
+@app.command()
+def bakeoff(
+    contenders: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="classifier, base, configured, a brain service's URL, or a model as "
+            "MODEL, MODEL+ADAPTER or MODEL@SERVER_URL. By default, the first three."
+        ),
+    ] = None,
+    temperatures: Annotated[
+        list[float] | None,
+        typer.Option("--temperature", "-t", min=0, max=2, help="Repeatable. 0 and 0.7 by default."),
+    ] = None,
+    messages: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="JSON Lines of {message, tool, args}, to test on."),
+    ] = None,
+    board: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TITLE", help="An idea on FILE's board. The last given is active."),
+    ] = None,
+    limit: Annotated[int | None, typer.Option(min=0, help="A sample of the messages.")] = None,
+    replies: Annotated[int | None, typer.Option(min=0, help="At most this many cards.")] = None,
+    constrained: Annotated[
+        bool, typer.Option("--constrained", help="Force valid calls, as the advisor does.")
+    ] = False,
+    field: Annotated[str, typer.Option(metavar="NAME")] = DEFAULT_FIELD,
+    as_json: Annotated[bool, typer.Option("--json", help="With every call and reply.")] = False,
+) -> None:
+    """Compare brains and the classifier on unseen messages, one try each."""
+    from almanac_advisor.memory import blank_conversation
+    from almanac_advisor.routing.classifier import Classifier
+    from almanac_advisor.seal.sealer import Sealer
+    from almanac_advisor.tools.definition import Desk
+    from almanac_gateway.training.bakeoff import course
+    from almanac_gateway.training.bakeoff.contenders import (
+        CLASSIFIER,
+        default_contenders,
+        ready_brain,
+    )
+    from almanac_gateway.training.bakeoff.heats import Judges
+    from almanac_gateway.training.dataset import held_out_messages
+    from almanac_gateway.wiring import Wiring
+    from almanac_index.progress import terminal_progress
+
+    labelled = course.read_messages(messages, board or ()) if messages else held_out_messages()
+    results = []
+    with terminal_progress() as progress:
+        wiring = Wiring(progress=progress)
+        sealer = Sealer(wiring.embedder, wiring.cache_dir)
+        desk = Desk(wiring.library.open(field, keyed=True), sealer, blank_conversation(field))
+        briefs = list(islice(course.held_out_briefs(desk), replies))
+        classifier = Classifier(wiring.embedder, wiring.cache_dir)
+        classifier.warm_up()
+        judges = Judges(course.Course(desk, course.sampled(labelled, limit), briefs), classifier)
+        for name in contenders or default_contenders(wiring.settings):
+            if name == CLASSIFIER:
+                results.append(judges.classifier_heat(partial(progress, name)))
+                continue
+            brain = ready_brain(name, wiring.settings)
+            for temperature in temperatures or (0, 0.7):
+                advance = partial(progress, f"{name} at {temperature:g}")
+                results.append(judges.brain_heat(name, brain, temperature, constrained, advance))
+    if as_json:
+        typer.echo(json.dumps([result.model_dump(mode="json") for result in results]))
+        return
+    print_table(["Contender", *_COLUMNS], map(_row, results))
+    typer.echo(
+        f"\n{len(judges.course.messages)} messages and {len(briefs)} cards. The hardest fifth are "
+        "the messages of which the classifier is least sure. Times are medians."
+    )
+
+
+def _row(result: "Result") -> list[str]:
+    figures = (getattr(result, name) for name in _COLUMNS.values())
+    return [result.contender, *("-" if each is None else f"{each:.2f}" for each in figures)]

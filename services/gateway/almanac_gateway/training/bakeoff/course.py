@@ -1,0 +1,127 @@
+"""What every contender is given: labelled messages, and cues from the real tools' cards."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import cycle
+from pathlib import Path
+from typing import Literal
+
+from pydantic import JsonValue, ValidationError
+
+from almanac_advisor.prompts import NO_TOOL, ROUTING_TOOLS
+from almanac_advisor.tools import TOOLS
+from almanac_advisor.tools.definition import Desk
+from almanac_advisor.voice.brief import Brief
+from almanac_advisor.voice.leads import brief_for
+from almanac_contracts.base import Value
+from almanac_contracts.errors import AlmanacError, BadInputError
+from almanac_contracts.models import ToolCall
+from almanac_contracts.packs import fold
+from almanac_gateway.training.material import load_material
+from almanac_gateway.training.messages import Labelled, conversation_with
+
+Verdict = Literal["invalid", "wrong tool", "wrong arguments", "right"]
+_FOLLOW_UPS = ("score_idea", "make_plan", "find_whitespace")
+
+
+class _Line(Value):
+    message: str
+    tool: str
+    args: dict[str, JsonValue] = {}
+
+
+@dataclass(frozen=True)
+class Course:
+    desk: Desk
+    messages: Sequence[Labelled]
+    briefs: Sequence[Brief]
+
+    def desk_for(self, labelled: Labelled) -> Desk:
+        return replace(self.desk, conversation=labelled.conversation)
+
+    def judge(self, call: ToolCall | None, labelled: Labelled) -> Verdict:
+        """Only the arguments that the label gives are judged, each by what it would refer to."""
+        given = _arguments(call, labelled.message) if call else None
+        if call is None or given is None:
+            return "invalid"
+        if call.name != labelled.call.name:
+            return "wrong tool"
+        desk = self.desk_for(labelled)
+        same = all(
+            _meaning(name, given.get(name), desk) == _meaning(name, wanted, desk)
+            for name, wanted in labelled.call.arguments.items()
+        )
+        return "right" if same else "wrong arguments"
+
+
+def read_messages(file: Path, board: Sequence[str]) -> list[Labelled]:
+    """JSON Lines of `{message, tool, args}`, where the tool may be `none`."""
+    try:
+        lines = file.read_text("utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise BadInputError(f"{file} can't be read as UTF-8 text: {error}") from error
+    conversation, messages = conversation_with(board), []
+    for number, text in enumerate(lines, 1):
+        if not text.strip():
+            continue
+        try:
+            line = _Line.model_validate_json(text)
+        except ValidationError as error:
+            raise BadInputError(
+                f"Line {number} of {file} is not a JSON object with a message and a tool."
+            ) from error
+        call = ToolCall(
+            name=NO_TOOL.name if line.tool == "none" else line.tool, arguments=line.args
+        )
+        if call.name not in (tool.name for tool in ROUTING_TOOLS):
+            raise BadInputError(f"Line {number} of {file} names an unknown tool: {line.tool!r}.")
+        messages.append(Labelled(line.message, conversation, call))
+    if not messages:
+        raise BadInputError(f"{file} holds no messages.")
+    return messages
+
+
+def sampled(messages: Sequence[Labelled], limit: int | None) -> list[Labelled]:
+    """The same ones every time, and a smaller sample is part of a larger."""
+    return random.Random(0).sample(messages, len(messages))[:limit]
+
+
+def held_out_briefs(desk: Desk) -> Iterator[Brief]:
+    """Pitches each idea that was kept out of training, and follows it with one other tool."""
+    for idea, follow_up in zip(load_material("test").ideas, cycle(_FOLLOW_UPS)):
+        current = desk
+        near = {"for": idea.pitch} if follow_up == "find_whitespace" else {}
+        for name, arguments in (("research", {"idea": idea.pitch}), (follow_up, near)):
+            tool = TOOLS[name]
+            outcome = tool.run(current, tool.validate(arguments))
+            brief = brief_for(name, outcome, current)
+            if brief.cue is None:
+                break
+            yield brief
+            current = replace(current, conversation=outcome.change(current.conversation))
+
+
+def _arguments(call: ToolCall, message: str) -> dict[str, JsonValue] | None:
+    """With their defaults, or nothing if the advisor would refuse the call."""
+    if call.name == NO_TOOL.name:
+        return {}
+    if call.name not in TOOLS:
+        return None
+    supplied: dict[str, JsonValue] = {"idea": message} if call.name == "research" else {}
+    try:
+        return dict(TOOLS[call.name].validate(supplied | call.arguments).model_dump(by_alias=True))
+    except BadInputError:
+        return None
+
+
+def _meaning(name: str, value: JsonValue, desk: Desk) -> object:
+    if isinstance(value, list):
+        return {_meaning(name, item, desk) for item in value}
+    if name in ("goals", "track") and (prize := desk.view.pack.prize(str(value))):
+        return prize.id
+    if name in ("idea", "for"):
+        with suppress(AlmanacError):
+            value = desk.idea(str(value or "")).title
+    return fold(str(value))
