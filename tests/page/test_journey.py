@@ -46,7 +46,7 @@ def test_a_builder_goes_from_an_echo_to_a_plan_and_takes_it_away(reader, page):
     expect(leaf.locator(".sprig")).to_be_visible()
 
     reader.turn_to("You")
-    page.get_by_label("Time").fill("8 hours")
+    page.get_by_role("textbox", name="Time").fill("8 hours")
     reader.act("Save profile")
     page.locator("#goals input").last.check()
     reader.act("Save goals")
@@ -65,7 +65,7 @@ def test_a_builder_goes_from_an_echo_to_a_plan_and_takes_it_away(reader, page):
     expect(page.locator(".turn")).to_have_count(7)
     expect(page.locator("#idea")).to_have_value("half a thought")
     reader.turn_to("You")
-    expect(page.get_by_label("Time")).to_have_value("8 hours")
+    expect(page.get_by_role("textbox", name="Time")).to_have_value("8 hours")
     expect(page.locator("#goals input").last).to_be_checked()
 
     reader.turn_to("Keep")

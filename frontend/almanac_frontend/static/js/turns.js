@@ -10,6 +10,9 @@ const STOP_GRACE_MS = 2_000;
 
 const cutShort = () => new Trouble("cut_short", "The ink ran out before the reply was finished.");
 
+/** Whether a turn is under way and has shown nothing yet. */
+export const isSearching = (live) => Boolean(live) && !live.card && !live.reply && !live.trouble;
+
 export function createTurns({ store, api, session, tell }) {
   let current = null;
 

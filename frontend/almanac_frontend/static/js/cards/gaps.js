@@ -20,8 +20,8 @@ export const gapsCard = ({ gaps, for_idea: forIdea }, app) =>
     {},
     leafWith(
       "Written bolder",
-      "Pages never inked",
-      forIdea && el("p.lede", {}, `Growing from “${forIdea}”`),
+      "Never inked",
+      forIdea && el("p.pitch", { title: forIdea }, `Growing from “${forIdea}”`),
       gaps.length
         ? el(
             "ol.entries",

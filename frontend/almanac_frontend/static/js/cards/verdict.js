@@ -1,4 +1,5 @@
 import { button, el, withCode } from "../dom.js";
+import { isOnMap } from "../wood/filter.js";
 import { glyph } from "../wood/glyph.js";
 import { count, percent } from "../words.js";
 import { citations, contents } from "./citation.js";
@@ -25,7 +26,7 @@ function evidence(check, app) {
   const { echoes, near } = check;
   const pages = echoes.length ? echoes : near.slice(0, NEAREST_SHOWN);
   const lead = echoes.length
-    ? ["The Wood already wrote this, on ", citations(echoes, app), "."]
+    ? ["The Wood already wrote this, on ", citations(echoes, app)]
     : "No page does this. These come nearest:";
   return el(
     "div",
@@ -52,8 +53,8 @@ function actions(check, { store, api, session, turns, attempt, tell }) {
       const idea = board.findLast((entry) => entry.check?.idea === check.idea);
       await (idea ? use(idea) : tell("That idea is no longer on your board. Ink it again first."));
     });
-  const bolder = () => turns.act("find_whitespace", { for: check.idea }, "Write bolder");
-  const plan = withIdea((idea) => turns.act("make_plan", { idea: idea.id }, "Draft a plan"));
+  const bolder = () => turns.act("find_whitespace", { for: check.idea }, "Write bolder.");
+  const plan = withIdea((idea) => turns.act("make_plan", { idea: idea.id }, "Make me a plan."));
   const tear = withIdea(async (idea) => {
     await session.update((id) => api.editIdea(id, idea.id, { active: true }));
     store.set({ view: "keep" });
@@ -70,7 +71,7 @@ function actions(check, { store, api, session, turns, attempt, tell }) {
 
 function youVsTheWood(check, { store }) {
   const { atlas } = store.state;
-  if (!check.spot || atlas?.field.split(",")[0] !== check.field.split(",")[0]) return null;
+  if (!isOnMap(atlas, check)) return null;
   const walk = () => store.set({ pinned: check, view: "wood" });
   // With no seal beside it, the glyph has the page to itself.
   const picture = check.seal ? glyph(atlas, check, 104, 92) : glyph(atlas, check, 280, 230);

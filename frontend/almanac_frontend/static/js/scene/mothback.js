@@ -1,10 +1,11 @@
 import { byId } from "../dom.js";
+import { isSearching } from "../turns.js";
 
 function moodOf({ reachable, status, listening, live, card }) {
   if (!reachable || status?.models.embed.state === "loading") return "asleep";
   if (listening) return "listening";
   if (live?.trouble || live?.silence === "stall") return "puzzled";
-  if (live && !live.card) return "reading";
+  if (isSearching(live)) return "reading";
   if (card?.kind === "find_whitespace") return "delighted";
   return { echo: "dry", unwritten: "delighted", unclear: "puzzled" }[card?.data.verdict] ?? "calm";
 }

@@ -1,6 +1,7 @@
 // While a turn looks for its answer, real pages of the field turn over on the right.
 
 import { byId, el, motionAllowed } from "../dom.js";
+import { isSearching } from "../turns.js";
 
 const EVERY_MS = 130;
 const AT_LEAST = 4;
@@ -12,7 +13,7 @@ export function mountRiffle({ store }) {
 
   function turnLeaf(key, turned) {
     const { live, atlas } = store.state;
-    const searching = live?.key === key && !live.card && !live.reply && !live.trouble;
+    const searching = live?.key === key && isSearching(live);
     if (turned >= (searching ? AT_MOST : AT_LEAST)) return;
     const dot = atlas.dots[Math.floor(Math.random() * atlas.dots.length)];
     const leaf = el(

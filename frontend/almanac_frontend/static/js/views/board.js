@@ -73,7 +73,7 @@ export function mountBoard(app) {
   ];
 
   byId("compare").addEventListener("click", () =>
-    turns.act("compare_ideas", {}, "Compare my ideas"),
+    turns.act("compare_ideas", {}, "Compare my ideas."),
   );
   store.watch(["conversation", "view"], ({ conversation, view }) => {
     const board = conversation?.board ?? [];

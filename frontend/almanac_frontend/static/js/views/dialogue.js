@@ -1,71 +1,23 @@
 // The left-hand page: what was asked, and what Mothback wrote back.
 
 import { cardLabel } from "../cards/cards.js";
-import { button, byId, el, fill, motionAllowed } from "../dom.js";
-import { count, spaced, uncorrected } from "../words.js";
+import { button, byId, el, fill } from "../dom.js";
+import { count, uncorrected } from "../words.js";
+import { createInk } from "./ink.js";
 import { marginNote } from "./margin.js";
+import { traceOf } from "./trace.js";
 
-const WORD_MS = 45;
-// However much text arrives at once, the pen is never further behind than this.
-const MAX_LAG_MS = 1_500;
 const WAITING = {
   begin: "Mothback is turning the pages",
   pause: "The page is choosing its words",
   stall: "This is taking longer than it should",
 };
 
-/** A paragraph into which text soaks word by word, as it arrives. */
-function createInk() {
-  const node = el("p.reply");
-  let busyUntil = 0;
-  function write(reply) {
-    for (const word of reply.slice(node.textContent.length).match(/\s*\S+|\s+/g) ?? []) {
-      const span = node.appendChild(el("span", {}, word));
-      if (!motionAllowed()) continue;
-      const delay = Math.min(Math.max(0, busyUntil - performance.now()), MAX_LAG_MS);
-      busyUntil = performance.now() + delay + WORD_MS;
-      const wet = { opacity: 1, color: "#9a5a12", offset: 0.3 };
-      span.animate([{ opacity: 0, offset: 0 }, wet], { duration: 700, delay, fill: "backwards" });
-    }
-  }
-  return { node, write };
-}
-
-function traceOf({ trace }) {
-  const rows = {
-    tool: trace.tool ?? "none",
-    arguments: JSON.stringify(trace.args),
-    "routed by": trace.routed_by,
-    rung: trace.rung,
-    voice: trace.voice,
-    withheld: trace.dropped.join("; "),
-    timings: Object.entries(trace.timings_ms)
-      .map(([stage, ms]) => `${spaced(stage)} ${Math.round(ms)} ms`)
-      .join(", "),
-  };
-  const shown = Object.entries(rows).filter(([, value]) => value);
-  return el(
-    "details.trace",
-    {},
-    el("summary", {}, "Trace"),
-    el(
-      "dl",
-      {},
-      shown.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
-    ),
-  );
-}
-
 export function mountDialogue({ store, turns }) {
   const [page, list] = [byId("dialogue"), byId("turns")];
   let following = true;
   let saved = new Map();
   let writing = null;
-
-  // Opening a trace is reading too.
-  list.addEventListener("click", ({ target }) => {
-    if (target.closest("summary") && !list.lastChild.contains(target)) following = false;
-  });
 
   const notices = (texts) => texts.map((text) => el("p.notice", {}, text));
 
@@ -100,8 +52,10 @@ export function mountDialogue({ store, turns }) {
       const wet = turn === all.at(-1) && writing?.ink.node.textContent === turn.reply;
       return savedEntry(turn, wet ? writing.ink.node : el("p.reply", {}, turn.reply));
     };
-    const grew = all.length > 0 && !saved.has(all.at(-1).id);
-    saved = new Map(all.map((turn) => [turn.id, saved.get(turn.id) ?? entry(turn)]));
+    // Turn ids repeat from one imported conversation to the next.
+    const key = (turn) => `${conversation.session_id}/${turn.id}`;
+    const grew = all.length > 0 && !saved.has(key(all.at(-1)));
+    saved = new Map(all.map((turn) => [key(turn), saved.get(key(turn)) ?? entry(turn)]));
     const entries = new Set(saved.values());
     for (const child of [...list.children]) if (!entries.has(child)) child.remove();
     [...entries].forEach(

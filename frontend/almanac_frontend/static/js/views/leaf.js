@@ -2,6 +2,7 @@
 
 import { renderCard } from "../cards/cards.js";
 import { byId, el, fill, icon } from "../dom.js";
+import { isSearching } from "../turns.js";
 import { glyph } from "../wood/glyph.js";
 
 function frontispiece({ store }) {
@@ -36,7 +37,10 @@ export function mountLeaf(app) {
     fill(leaf, card ? renderCard(card, app) : frontispiece(app));
     leaf.classList.toggle("fresh", Boolean(card?.fresh));
     leaf.scrollTop = 0;
+    if (card?.fresh) byId("crier").textContent = leaf.querySelector("h2").textContent;
   });
+  // The last idea's verdict must not be taken for the answer to this one.
+  app.store.watch(["live"], (state) => leaf.classList.toggle("stale", isSearching(state.live)));
   // Showing a hidden page again would replay its animations.
   app.store.watch(["view"], () => leaf.classList.remove("fresh"));
 }

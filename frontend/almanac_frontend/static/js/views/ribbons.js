@@ -19,6 +19,7 @@ export function mountRibbons({ store }) {
 
   store.watch(["view"], ({ view }) => {
     const left = document.activeElement.closest(".spread");
+    scrollTo(0, 0);
     for (const tab of tabs) {
       const open = viewOf(tab) === view;
       tab.setAttribute("aria-selected", open);

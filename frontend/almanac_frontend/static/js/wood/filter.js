@@ -13,11 +13,14 @@ export function filterDots(dots, { query, track, goal, found }) {
   );
 }
 
+/** Of several fields searched together, the first is the one that is mapped. */
+export const isOnMap = (atlas, check) =>
+  Boolean(check?.spot) && check.field.split(",")[0] === atlas?.field;
+
 /** The dots of the pages that a check cites, each marked if it is an echo. */
 export function neighbours(atlas, check) {
-  const field = atlas.field.split(",")[0];
   return [...(check?.echoes ?? []), ...(check?.near ?? [])].flatMap((match) => {
-    const dot = match.field === field && atlas.dots.find(({ page }) => page === match.page);
+    const dot = match.field === atlas.field && atlas.dots.find(({ page }) => page === match.page);
     return dot ? { ...dot, echo: check.echoes.includes(match) } : [];
   });
 }

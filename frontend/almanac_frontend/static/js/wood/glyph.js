@@ -8,6 +8,10 @@ export function glyph(atlas, check, width, height) {
   const canvas = el("canvas", { "aria-hidden": "true", "--width": `${width}px` });
   const near = neighbours(atlas, check).filter((dot) => dot.echo);
   const view = whole({ width, height, land: landOf(atlas.dots) });
-  createPainter(canvas, atlas)(view, { dots: atlas.dots, check, near, names: !check });
+  const paint = createPainter(canvas, atlas);
+  const draw = () => paint(view, { dots: atlas.dots, check, near, names: !check });
+  draw();
+  // A canvas does not reletter itself when its font arrives.
+  if (document.fonts.status === "loading") document.fonts.ready.then(draw);
   return canvas;
 }

@@ -4,6 +4,7 @@ import { placeLabels } from "./labels.js";
 import { createSprites, foliage } from "./sprites.js";
 import { thinned, toPixels } from "./viewport.js";
 
+// The wash is painted small, since it is only ever seen blurred, and spills past the map's edge.
 const WASH = { pixels: 256, margin: 0.2 };
 const TITLES_AT_MOST = 90;
 const NARROW_PIXELS = 480;
@@ -60,7 +61,7 @@ export function createPainter(canvas, atlas) {
 
   function letter(labels, view) {
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-    Object.assign(pen, { strokeStyle: "#f3e6c4e6", lineWidth: 5 });
+    Object.assign(pen, { strokeStyle: "#f3e6c4", lineWidth: 6 });
     for (const { text, font, colour, x, y } of placeLabels(labels, view)) {
       Object.assign(pen, { font, fillStyle: colour });
       pen.strokeText(text, x, y);
@@ -91,6 +92,7 @@ export function createPainter(canvas, atlas) {
     const [right, bottom] = toPixels(view, [1 + WASH.margin, 1 + WASH.margin]);
     pen.drawImage(wash, left, top, right - left, bottom - top);
 
+    // Trees grow with the room that each has, between a speck and a thumb's width.
     const room = view.zoom * Math.sqrt((view.width * view.height) / atlas.dots.length);
     const size = Math.round(Math.min(38, Math.max(room * 0.58, Math.min(16, view.width / 11))));
     function plant(some) {
@@ -113,8 +115,11 @@ export function createPainter(canvas, atlas) {
       if (thing.pitch) stand(sprites.star(34), at(thing), 0.5);
       else stand(sprites.tree(thing, size * 1.6), at(thing));
     }
-    if (check)
-      stand(sprites.pin(Math.min(38, view.width / 4), check.verdict === "echo"), at(check));
+    if (check) {
+      const pin = sprites.pin(Math.min(38, view.width / 4), check.verdict === "echo");
+      // A thumbnail has no headroom for a pin that stands on its point.
+      stand(pin, at(check), names ? 0.9 : 0.4);
+    }
     if (!names) return;
 
     const title = (thing) => label("title", thing.title, at(thing), 14);

@@ -6,7 +6,7 @@ import { projectFacts } from "../cards/projects.js";
 import { byId, el, fill, icon } from "../dom.js";
 import { activeIdea } from "../session.js";
 import { count } from "../words.js";
-import { filterDots, neighbours } from "./filter.js";
+import { filterDots, isOnMap, neighbours } from "./filter.js";
 import { woodList } from "./list.js";
 import { createMap } from "./map.js";
 
@@ -57,7 +57,7 @@ export function mountWood(app) {
       el("h3.project", {}, dot.title),
     ];
     fill(card, heading);
-    const page = await api.project({ page: dot.page, field: atlas.field.split(",")[0] });
+    const page = await api.project({ page: dot.page, field: atlas.field });
     if (scene.picked === dot) fill(card, heading, projectFacts(page, app));
   }
 
@@ -71,8 +71,7 @@ export function mountWood(app) {
     if (!atlas) return;
     const { pinned, conversation } = store.state;
     const idea = pinned ?? activeIdea(conversation)?.check;
-    const check =
-      idea?.spot && idea.field.split(",")[0] === atlas.field.split(",")[0] ? idea : null;
+    const check = isOnMap(atlas, idea) ? idea : null;
     const dots = filterDots(atlas.dots, { ...Object.fromEntries(new FormData(form)), found });
     const filtered = dots.length < atlas.dots.length;
     const gaps = filtered ? [] : atlas.gaps.filter((gap) => gap.spot);
