@@ -1,0 +1,102 @@
+"""The gateway three ways: in this process, installed from a wheel, and as the lab."""
+
+from threading import Event
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_contracts.settings import Settings
+from almanac_gateway.app import create_app
+from almanac_gateway.settings import GatewaySettings
+from almanac_gateway.wiring import Wiring
+from tests.gateway.callers import KEY, SMALL_MODELS, Laptop
+from tests.support import installs, models
+from tests.support.fields import RECORDS
+from tests.support.hub import Hub
+from tests.support.lab import Lab
+from tests.support.processes import serving
+
+
+@pytest.fixture(scope="session")
+def prebuilt(tmp_path_factory, embedder, test_cache):
+    """A home with the starter field, a small public field and a private one."""
+    folder = tmp_path_factory.mktemp("prebuilt")
+    (folder / "cache").symlink_to(test_cache)
+    wiring = Wiring(Settings(home=folder))
+    wiring.embedder = embedder
+    wiring.builder.rebuild(DEFAULT_FIELD)
+    wiring.builder.build("small", RECORDS)
+    wiring.builder.build("secret", RECORDS, private=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gateway_with(tmp_path_factory, prebuilt, embedder):
+    """Makes an app in this process. Its brain is never loaded, so replies come from templates."""
+
+    def make(warmed_up=True, **changes):
+        chosen = GatewaySettings(
+            home=tmp_path_factory.mktemp("home"), asr_model=models.WHISPER, **changes
+        )
+        wiring, ready = Wiring(chosen, prebuilt=prebuilt), Event()
+        wiring.embedder = embedder
+        if warmed_up:
+            ready.set()
+        return create_app(wiring, chosen, ready)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def client(gateway_with):
+    return TestClient(gateway_with(api_keys=KEY))
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    return installs.build_wheel(tmp_path_factory.mktemp("dist"))
+
+
+@pytest.fixture(scope="session")
+def laptop(tmp_path_factory, wheel, test_cache):
+    """A first `almanac serve`, installed from the wheel, with all three models loaded."""
+    folder = tmp_path_factory.mktemp("laptop")
+    (folder / "home").mkdir()
+    (folder / "home" / "cache").symlink_to(test_cache)
+    programs = installs.borrowing_environment(folder / "venv", wheel)
+    with Laptop(folder, folder / "home", SMALL_MODELS, programs) as laptop:
+        laptop.wait_for_models()
+        yield laptop
+
+
+@pytest.fixture(scope="session")
+def hub():
+    hub = Hub({})
+    with serving(hub.app) as hub.url:
+        yield hub
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory, hub, minilm_gguf, smollm_gguf, test_cache):
+    variables = {
+        "ALMANAC_EMBED_MODEL": minilm_gguf,
+        "ALMANAC_BRAIN_MODEL": models.SMOLLM,
+        "ALMANAC_ASR_MODEL": models.WHISPER,
+        "ALMANAC_API_KEYS": KEY,
+        "ALMANAC_RATE_LIMIT": "off",
+        "ALMANAC_INDEX_SOURCES": "build-small=hf:build-small-hackathon,crawled=hf:garden-club",
+    }
+    options = {"gguf": smollm_gguf, "gateways": 2, "env": {"HF_ENDPOINT": hub.url}}
+    with Lab(tmp_path_factory.mktemp("lab"), variables, cache=test_cache, **options) as lab:
+        yield lab
+
+
+@pytest.fixture(params=["laptop", "lab"])
+def gateway(request):
+    """A client of a real gateway, over in-process adapters and over the network ones."""
+    running = request.getfixturevalue(request.param)
+    url = running.url if request.param == "laptop" else running.url("gateway")
+    with httpx.Client(base_url=url, timeout=120) as client:
+        yield client

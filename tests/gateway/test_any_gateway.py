@@ -1,0 +1,94 @@
+"""One suite for a laptop's in-process adapters and for the lab's network ones."""
+
+import json
+
+import anyio
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
+from openai import OpenAI
+
+from tests.gateway.callers import (
+    KEY,
+    RECEIPTS,
+    brain_spoke,
+    card,
+    cites_the_receipt_scanner,
+    hold_a_conversation,
+    of_type,
+    turn,
+)
+from tests.support.speech import IDEA, speak
+
+
+def test_a_builder_gets_from_a_pitch_to_a_plan(gateway):
+    conversation = hold_a_conversation(gateway)
+    assert [idea["pitch"] for idea in conversation["board"]] == [RECEIPTS]
+    assert len(conversation["turns"]) == 3
+    assert brain_spoke(conversation)
+
+
+def test_the_card_comes_before_the_reply_and_the_tokens_make_up_the_reply(gateway):
+    events = turn(gateway, RECEIPTS)
+    assert [event["type"] for event in events[:4]] == ["start", "tool", "card", "token"]
+    assert "".join(token["text"] for token in of_type(events, "token")) == events[-1]["reply"]
+
+
+def test_a_stopped_reply_still_ends_with_done(gateway):
+    with gateway.stream("POST", "/api/agent-turn", json={"message": RECEIPTS}) as response:
+        events = map(json.loads, response.iter_lines())
+        session = f"/api/sessions/{next(events)['session_id']}"
+        assert gateway.post(f"{session}/stop").status_code == 204
+        assert list(events)[-1]["type"] == "done"
+
+
+def test_a_voice_note_becomes_text(gateway):
+    heard = gateway.post("/api/transcribe", files={"audio": ("note", speak(IDEA))}).json()
+    assert "history" in heard["transcript"].lower()
+    assert heard["corrections"] == []
+
+
+def test_the_official_openai_client_reaches_all_three_models(gateway):
+    client = OpenAI(base_url=f"{gateway.base_url}/v1", api_key=KEY, max_retries=0)
+    assert len(client.models.list().data) == 3
+    assert len(client.embeddings.create(model="default", input="a moth").data[0].embedding) == 384
+    heard = client.audio.transcriptions.create(model="default", file=("note.wav", speak(IDEA)))
+    assert "history" in heard.text.lower()
+    ask = {"model": "default", "messages": [{"role": "user", "content": "Hi"}], "max_tokens": 6}
+    assert client.chat.completions.create(**ask).choices[0].message.content
+    chunks = client.chat.completions.create(**ask, stream=True)
+    assert len([chunk for chunk in chunks if chunk.choices[0].delta.content]) > 1
+
+
+def test_gradio_client_holds_a_conversation(gateway):
+    client = Client(str(gateway.base_url), verbose=False, analytics_enabled=False)
+    events = list(client.submit(RECEIPTS, api_name="/agent_turn"))
+    assert cites_the_receipt_scanner(card(events))
+    assert events[-1]["type"] == "done"
+    again = list(client.submit("hello", events[0]["session_id"], api_name="/agent_turn"))
+    assert again[0]["session_id"] == events[0]["session_id"]
+    assert cites_the_receipt_scanner(json.loads(client.predict(RECEIPTS, api_name="/check")))
+    with pytest.raises(AppError, match="unknown_field"):
+        client.predict(RECEIPTS, "nowhere", api_name="/check")
+    client.close()
+
+
+def test_a_coding_agent_can_ask_over_mcp(gateway):
+    async def ask():
+        async with (
+            streamable_http_client(f"{gateway.base_url}/gradio_api/mcp/") as (read, write, _),
+            ClientSession(read, write) as session,
+        ):
+            await session.initialize()
+            tools = {tool.name: tool for tool in (await session.list_tools()).tools}
+            calls = {"check": {"idea": RECEIPTS}, "search": {"query": "receipts"}, "gaps": {"n": 2}}
+            results = [await session.call_tool(name, calls[name]) for name in calls]
+            return tools, [json.loads(result.content[0].text) for result in results]
+
+    tools, (check, found, gaps) = anyio.run(ask)
+    assert set(tools["check"].inputSchema["properties"]) == {"idea", "field"}
+    assert cites_the_receipt_scanner(check)
+    assert found["matches"][0]["title"] == "Receipt Scanner"
+    assert len(gaps) == 2

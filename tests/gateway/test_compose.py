@@ -1,0 +1,104 @@
+"""The deployment files, read by the real docker-compose and actionlint."""
+
+import re
+import subprocess
+import tomllib
+
+import pytest
+
+from almanac_brain.catalog import BRAINS
+from almanac_gateway.settings import GatewaySettings
+from almanac_index.service.settings import IndexSettings
+from tests.support.lab import (
+    CPU_OVERLAY,
+    PUBLISH_OVERLAY,
+    ROOT,
+    TOOLS,
+    compose,
+    compose_services,
+    image_extras,
+)
+
+SERVICES = {"gateway", "brain", "asr", "embed", "index-builder", "vllm", "qdrant", "redis"}
+
+
+@pytest.fixture(scope="module")
+def services():
+    return compose_services()
+
+
+def published(services):
+    return {name for name, service in services.items() if service.get("ports")}
+
+
+def test_it_needs_no_env_file_and_the_example_changes_nothing_that_runs(services):
+    assert set(services) == SERVICES
+    from_example = compose_services(env_file=".env.example")
+    assert from_example["vllm"] == services["vllm"]
+    assert from_example["gateway"]["ports"] == services["gateway"]["ports"]
+
+
+def test_the_example_names_every_variable_that_compose_reads():
+    read = set(re.findall(r"\$\{(\w+)", (ROOT / "docker-compose.yml").read_text()))
+    assert set(re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text(), re.M)) == read
+
+
+def test_every_almanac_variable_is_a_real_setting(services):
+    known = {f"ALMANAC_{name.upper()}" for name in GatewaySettings.model_fields}
+    known |= {f"ALMANAC_{name.upper()}" for name in IndexSettings.model_fields}
+    used = {name for service in services.values() for name in service.get("environment", {})}
+    assert {name for name in used if name.startswith("ALMANAC_")} <= known
+
+
+def test_every_service_is_pinned_unprivileged_watched_and_restarted(services):
+    for name, service in services.items():
+        assert "build" in service or re.search(r":v?\d+\.\d+\.\d+", service["image"]), name
+        assert service["user"].partition(":")[0] not in ("0", "root"), name
+        assert service["restart"] == "unless-stopped", name
+        assert not {"curl", "wget"} & set(service["healthcheck"]["test"]), name
+        assert service["volumes"], name
+
+
+def test_only_the_gateway_is_published_and_it_waits_for_neither_the_brain_nor_asr(services):
+    assert published(services) == {"gateway"}
+    assert set(services["gateway"]["depends_on"]) == {"embed", "qdrant", "redis"}
+
+
+def test_every_image_has_a_target_whose_extras_exist():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
+    for overlays in ([], [CPU_OVERLAY]):
+        for service in compose_services("--profile", "train", overlays=overlays).values():
+            assert "build" not in service or set(image_extras(service).split(",")) <= set(extras)
+
+
+def test_vllm_serves_the_full_sets_brain_with_an_adapter_only_if_one_is_set(services):
+    plain = services["vllm"]["command"]
+    assert plain[0] == BRAINS["full"].id
+    assert float(plain[plain.index("--gpu-memory-utilization") + 1]) < 0.5
+    assert "--enable-lora" not in plain
+    tuned = compose_services(variables={"ALMANAC_BRAIN_ADAPTER": "/adapters/mothback"})
+    assert {"--enable-lora", "mothback=/adapters/mothback"} <= set(tuned["vllm"]["command"])
+    assert tuned["brain"]["environment"]["ALMANAC_BRAIN_ADAPTER"] == "/adapters/mothback"
+
+
+def test_the_cpu_overlay_asks_for_no_gpu():
+    on_cpu = compose_services(overlays=[CPU_OVERLAY])
+    assert set(on_cpu) == SERVICES - {"vllm"}
+    assert not any(service.get("deploy") for service in on_cpu.values())
+    assert on_cpu["brain"]["environment"]["ALMANAC_BRAIN_UPSTREAM_URL"] == ""
+
+
+@pytest.mark.parametrize("overlays", [[PUBLISH_OVERLAY], [CPU_OVERLAY, PUBLISH_OVERLAY]])
+def test_the_model_services_are_published_only_with_keys(overlays):
+    assert "Set ALMANAC_API_KEYS" in compose("config", overlays=overlays).stderr
+    opened = compose_services(overlays=overlays, variables={"ALMANAC_API_KEYS": "k"})
+    assert published(opened) == {"gateway", "brain", "embed", "asr"}
+    assert {opened[name]["environment"]["ALMANAC_API_KEYS"] for name in published(opened)} == {"k"}
+
+
+def test_the_workflow_passes_actionlint():
+    workflows = list((ROOT / ".github" / "workflows").glob("*.yml"))
+    done = subprocess.run([TOOLS / "actionlint", *workflows], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")

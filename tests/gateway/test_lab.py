@@ -1,0 +1,195 @@
+"""What only the lab has: several processes, any of which can be down."""
+
+import json
+import re
+import shlex
+
+import httpx
+import pytest
+
+from almanac_gateway.cli.commands.service import Service
+from tests.gateway.callers import (
+    KEY,
+    KEYED,
+    RECEIPTS,
+    brain_spoke,
+    card,
+    cites_the_receipt_scanner,
+    hold_a_conversation,
+    of_type,
+    refusal,
+    states,
+    turn,
+)
+from tests.support import installs, models
+from tests.support.fields import BUILT_IDEA, RECORDS
+from tests.support.hub import Space
+from tests.support.lab import (
+    CPU_OVERLAY,
+    PUBLISH_OVERLAY,
+    ROOT,
+    Lab,
+    compose_services,
+    image_extras,
+)
+from tests.support.processes import wait_until
+from tests.support.speech import IDEA, speak
+
+
+@pytest.fixture
+def first(lab):
+    with httpx.Client(base_url=lab.url("gateway"), timeout=120) as client:
+        yield client
+
+
+@pytest.fixture
+def second(lab):
+    with httpx.Client(base_url=lab.url("gateway-2"), timeout=120) as client:
+        yield client
+
+
+def check(client, idea=RECEIPTS, **body):
+    return client.post("/api/check", json={"idea": idea, **body})
+
+
+def transcribe(client):
+    return client.post("/api/transcribe", files={"audio": ("note.wav", speak(IDEA))})
+
+
+def test_two_gateways_serve_one_conversation(first, second):
+    session_id = turn(first, RECEIPTS)[0]["session_id"]
+    assert card(turn(second, action={"tool": "make_plan"}, session_id=session_id))["steps"]
+    assert len(first.get(f"/api/sessions/{session_id}").json()["turns"]) == 2
+
+
+def test_one_request_id_runs_through_the_logs_and_the_idea_does_not(lab, first):
+    idea = "A zeppelin timetable that reads itself aloud to commuters"
+    session_id = turn(first, idea, {"X-Request-ID": "follow-me"})[0]["session_id"]
+    first.get("/api/gaps", params={"for": idea})
+    first.get(f"/api/sessions/{session_id}")
+    for name in ("gateway", "embed", "brain"):
+        log = lab.processes[name]
+        log.wait_until(lambda log=log: '"request_id": "follow-me"' in log.output())
+        assert "zeppelin" not in log.output().lower()
+        assert session_id not in log.output()
+    metrics = first.get("/metrics", headers=KEYED).text
+    assert 'almanac_requests_total{route="/api/agent-turn",status="200"}' in metrics
+
+
+def test_the_documented_command_loads_an_organisers_csv(lab, second, tmp_path):
+    manual = (ROOT / "docs" / "lab.md").read_text()
+    line = re.search(r"^docker compose run .* index-builder (.*)$", manual, re.M)[1]
+    rows = "".join(f'{record.title},"{record.description}"\n' for record in RECORDS)
+    (tmp_path / "projects.csv").write_text(f"Project name,Description\n{rows}")
+    done = lab.run("index-builder", shlex.split(line.replace(" /", f" {tmp_path}/")))
+    assert done.returncode == 0, done.stderr
+    assert check(second, BUILT_IDEA, field="my-event").json()["echoes"][0]["page"] == 1
+
+
+def test_a_job_started_through_the_gateway_serves_the_crawl(hub, first, second):
+    for number, record in enumerate(RECORDS):
+        readme = f"---\ntitle: {record.title}\n---\n{record.description}"
+        hub.spaces[f"garden-club/space-{number}"] = Space({"README.md": readme})
+    assert first.post("/api/admin/jobs", json={"field": "crawled"}).status_code == 401
+    unconfigured = first.post("/api/admin/jobs", json={"field": "other"}, headers=KEYED)
+    assert refusal(unconfigured) == (404, "unknown_field")
+    started = first.post("/api/admin/jobs", json={"field": "crawled"}, headers=KEYED).json()
+
+    def job():
+        return second.get(f"/api/admin/jobs/{started['id']}", headers=KEYED).json()
+
+    wait_until(lambda: job()["state"] in ("done", "failed"))
+    assert job()["error"] is None
+    assert (
+        check(second, BUILT_IDEA, field="crawled").json()["echoes"][0]["title"] == "Receipt Reader"
+    )
+
+
+def test_the_starter_field_stays_when_the_hub_has_nothing(first):
+    def crawls():
+        jobs = first.get("/api/admin/jobs", headers=KEYED).json()
+        return [job for job in jobs if (job["field"], job["state"]) == ("build-small", "failed")]
+
+    wait_until(crawls)
+    assert cites_the_receipt_scanner(check(first).json())
+
+
+def test_with_the_brain_and_asr_down_verdicts_go_on_and_both_come_back(lab, first):
+    with lab.without("brain"), lab.without("asr"):
+        wait_until(
+            lambda: states(lab.url("gateway")) == {"brain": "down", "asr": "down", "embed": "ready"}
+        )
+        assert first.get("/readyz").status_code == 200
+        events = turn(first, RECEIPTS)
+        assert cites_the_receipt_scanner(card(events))
+        assert of_type(events, "notice")
+        assert refusal(transcribe(first)) == (503, "model_unavailable")
+    wait_until(lambda: set(states(lab.url("gateway")).values()) == {"ready"})
+    assert brain_spoke(hold_a_conversation(first))
+    assert transcribe(first).json()["transcript"]
+
+
+@pytest.mark.parametrize("service", ["embed", "qdrant"])
+def test_with_search_down_the_answer_is_503_and_never_a_verdict(lab, first, service):
+    idea = f"{RECEIPTS}, while {service} is down"
+    with lab.without(service):
+        response = check(first, idea)
+        assert response.status_code == 503
+        assert service in response.json()["error"]["message"].lower()
+        events = first.post("/api/agent-turn", json={"message": idea})
+        assert (
+            events.status_code == 503 or json.loads(events.text.splitlines()[-1])["type"] == "error"
+        )
+        assert "unwritten" not in events.text
+        wait_until(lambda: first.get("/readyz").status_code == 503)
+        assert first.get("/api/status").status_code == 200
+    assert cites_the_receipt_scanner(check(first, idea).json())
+
+
+def test_redis_keeps_a_finished_turn_through_a_kill(lab, first):
+    session = f"/api/sessions/{turn(first, RECEIPTS)[0]['session_id']}"
+    with lab.without("redis"):
+        assert refusal(first.get(session)) == (503, "unavailable")
+        assert cites_the_receipt_scanner(check(first).json())
+    assert len(first.get(session).json()["turns"]) == 1
+
+
+def test_the_doctor_finds_the_lab_well_and_names_a_service_that_is_not(lab, monkeypatch, tmp_path):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none.sock")
+    with lab.without("brain"):
+        done = lab.run("gateway", ["almanac", "doctor"])
+    (failure,) = [line for line in done.stdout.splitlines() if "FAIL" in line]
+    assert "docker compose up -d brain" in failure
+    assert done.returncode == 1
+    assert re.search(r"ok +field build-small +125 pages", done.stdout)
+
+
+@pytest.mark.full
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("overlay", [PUBLISH_OVERLAY, CPU_OVERLAY])
+def test_each_image_runs_on_its_own_extras_alone(
+    overlay, tmp_path, wheel, hub, minilm_gguf, smollm_gguf, test_cache
+):
+    """The GPU images with small models of the same runtimes; the CPU ones with the compact set."""
+    variables = {"ALMANAC_API_KEYS": KEY}
+    if overlay != CPU_OVERLAY:
+        variables["ALMANAC_EMBED_MODEL"] = minilm_gguf
+        variables["ALMANAC_BRAIN_MODEL"] = models.SMOLLM
+        variables["ALMANAC_ASR_MODEL"] = models.WHISPER
+    services, bins = compose_services(overlays=[overlay], variables=variables), {}
+    for name in ("gateway", *Service):
+        extras = image_extras(services[name])
+        requirements = [f"{wheel}[{extras}]", "--constraint", ROOT / "constraints.txt"]
+        bins[name] = installs.clean_environment(
+            tmp_path / f"{name}-image", *requirements, torch="transformers" in extras
+        )
+    options = {"gguf": smollm_gguf, "env": {"HF_ENDPOINT": hub.url}, "cache": test_cache}
+    with (
+        Lab(tmp_path, variables, overlays=[overlay], bins=bins, **options) as lab,
+        httpx.Client(base_url=lab.url("gateway"), timeout=300) as client,
+    ):
+        wait_until(lambda: set(states(lab.url("gateway")).values()) == {"ready"})
+        assert brain_spoke(hold_a_conversation(client))
+        assert transcribe(client).json()["transcript"]
+        direct = httpx.get(f"{lab.url('embed')}/v1/models")
+        assert direct.status_code == (401 if overlay == PUBLISH_OVERLAY else 200)
