@@ -10,6 +10,7 @@ from almanac_index.verdict.archive import pack_arrays, unpack_arrays
 from almanac_index.verdict.lens import Lens
 from almanac_index.verdict.network import Network
 from almanac_index.verdict.signals import Numbers, Signals
+from almanac_index.verdict.small_talk import talk_features
 
 _VERSION = 1
 
@@ -24,7 +25,7 @@ class Calibration:
     network: Network
     slope: float
     intercept: float
-    # A plane through vectors seen by `lens`, with small talk on its positive side.
+    # A plane through `talk_features`, with small talk on its positive side.
     talk_plane: Vectors
     talk_offset: float
     multilingual: bool
@@ -35,8 +36,9 @@ class Calibration:
         odds = self.network.log_odds((table - self.mean) / self.spread)
         return 1 / (1 + np.exp(-(self.slope * odds + self.intercept)))
 
-    def is_small_talk(self, vector: Vectors) -> bool:
-        return bool(self.lens.look(vector) @ self.talk_plane + self.talk_offset > 0)
+    def is_small_talk(self, text: str, vector: Vectors) -> bool:
+        features = talk_features(text, self.lens.look(vector))
+        return bool(features @ self.talk_plane + self.talk_offset > 0)
 
     def to_bytes(self) -> bytes:
         plain = {k: v for k, v in vars(self).items() if k not in ("lens", "network")}

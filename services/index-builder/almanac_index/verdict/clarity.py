@@ -8,9 +8,18 @@ from functools import cache
 import wordfreq
 
 from almanac_index.verdict.background import Background
-from almanac_index.verdict.words import split_words, term_ids, zipf
+from almanac_index.verdict.filler import telling_stems
+from almanac_index.verdict.words import split_words, stems, term_ids, zipf
 
 _ARTICLES = frozenset({"a", "an", "the", "my", "some"})
+# An idea in these words alone could be any project at all.
+_EMPTY_STEMS = frozenset(
+    stems(
+        "ai llm model machine tool platform website web product solution system thing stuff "
+        "something anything idea build building create help user everyone using powered based "
+        "cool amazing awesome great fun useful simple innovative maybe kind sort really"
+    )
+)
 _LATIN_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sv tr vi"
 # wordfreq sorts words into hundredths of a Zipf unit, counting down from 9.
 _COMMON_BUCKETS = 500
@@ -35,14 +44,17 @@ def doubt_words(idea: str, background: Background, multilingual: bool) -> Doubt 
     if not letters:
         return Doubt.GIBBERISH if idea.strip() else Doubt.EMPTY
     other_script = sum("LATIN" not in unicodedata.name(letter, "") for letter in letters)
-    is_foreign = other_script > len(letters) / 2 or _reads_as_foreign(words)
+    is_foreign = other_script > len(letters) / 2 or _reads_as_foreign(idea)
     if is_foreign and not multilingual:
         return Doubt.FOREIGN
     if not is_foreign and _known_share(words, background) < 0.5:
         return Doubt.GIBBERISH
     # Chinese and Japanese put no spaces between words, and their signs are all "wide".
     wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in letters)
-    return Doubt.BRIEF if len(set(words) - _ARTICLES) < 2 and wide < 5 else None
+    if len(set(words) - _ARTICLES) < 2 and wide < 5:
+        return Doubt.BRIEF
+    says_nothing = not is_foreign and telling_stems(idea) <= _EMPTY_STEMS
+    return Doubt.SMALL_TALK if says_nothing else None
 
 
 def _known_share(words: Sequence[str], background: Background) -> float:
@@ -57,7 +69,14 @@ def _known_share(words: Sequence[str], background: Background) -> float:
     return sum(map(len, known)) / sum(map(len, words))
 
 
-def _reads_as_foreign(words: Sequence[str]) -> bool:
+def _reads_as_foreign(idea: str) -> bool:
+    # It must also do so without its names: São Paulo makes no sentence Portuguese.
+    first, *rest = idea.split()
+    nameless = " ".join([first, *filter(str.islower, rest)])
+    return all(_fits_another_language(split_words(text)) for text in (idea, nameless))
+
+
+def _fits_another_language(words: Sequence[str]) -> bool:
     in_english = [max(zipf(word), 2) for word in words]
     # A word that is not common in the other language may be a rare one there, or a loan.
     otherwise = [min(score - 0.3, 3.5) if score > 2 else 2.3 for score in in_english]

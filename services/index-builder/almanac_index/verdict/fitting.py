@@ -21,14 +21,16 @@ from almanac_index.verdict.lens import Lens
 from almanac_index.verdict.network import Network
 from almanac_index.verdict.reading import READING_VERSION, make_entries
 from almanac_index.verdict.signals import Numbers, Scout, lens_for_ideas
+from almanac_index.verdict.small_talk import talk_features
 
 Advance = Callable[[int, int], None]
 """Told how many steps are done, and how many there are."""
 
-# An English-only embedder matches a third of the translations, by the words that look alike.
+# An English-only embedder matches some translations too, by the words that look alike.
 _MULTILINGUAL_SHARE = 0.9
-# Turning a real idea away costs more than judging small talk, so this share is fixed low.
-_IDEAS_TURNED_AWAY = 0.01
+# Of the shipped ideas, many of which were written to sound like small talk. Of 746 ordinary ideas
+# outside the fit, this turned away 3.
+_IDEAS_TURNED_AWAY = 0.03
 
 
 def calibrate(
@@ -75,7 +77,8 @@ def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> C
     labels = [probe.label == "echo" for field in fields for probe in field.probes]
     (slope,), intercept = _logistic(best, labels)
     lens = lens_for_ideas(np.concatenate(ideas))
-    talk_plane, talk_offset = _fit_small_talk(embedder, lens, np.concatenate(ideas))
+    texts = [probe.idea for field in fields for probe in field.probes]
+    talk_plane, talk_offset = _fit_small_talk(embedder, lens, texts, np.concatenate(ideas))
     calibration = Calibration(
         lens=lens,
         mean=mean,
@@ -98,9 +101,12 @@ def _logistic(rows: ArrayLike, labels: ArrayLike) -> tuple[Vectors, float]:
     return model.coef_[0].astype(np.float32), float(model.intercept_[0])
 
 
-def _fit_small_talk(embedder: Embedder, lens: Lens, ideas: Vectors) -> tuple[Vectors, float]:
-    others = embedder.embed(examples.brief_ideas() + examples.not_ideas(), "query")
-    rows = lens.look(np.concatenate([ideas, others]))
+def _fit_small_talk(
+    embedder: Embedder, lens: Lens, ideas: list[str], vectors: Vectors
+) -> tuple[Vectors, float]:
+    others = examples.brief_ideas() + examples.not_ideas()
+    seen = lens.look(np.concatenate([vectors, embedder.embed(others, "query")]))
+    rows = np.stack(list(map(talk_features, ideas + others, seen)))
     is_talk = np.arange(len(rows)) >= len(rows) - len(examples.not_ideas())
     folds = np.arange(len(rows)) % 5
     unseen_ideas = []

@@ -95,7 +95,7 @@ class Judge:
             return unclear(Doubt.EMPTY_FIELD)
         if doubt:
             return unclear(doubt, matches[:_NEAR])
-        if ruling.overlap < _PLAIN_ECHO and self._calibration.is_small_talk(vector):
+        if ruling.overlap < _PLAIN_ECHO and self._calibration.is_small_talk(idea, vector):
             return unclear(Doubt.SMALL_TALK)
         echoes = sum(match.overlap >= _ECHO for match in matches)
         return Check(

@@ -8,7 +8,7 @@ import numpy as np
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.pages import Page, Record
 from almanac_index.shelf import Entry, Terms
-from almanac_index.verdict.filler import is_filler, telling_stems
+from almanac_index.verdict.filler import telling_stems
 from almanac_index.verdict.sections import Topic, sort_sentences
 from almanac_index.verdict.words import page_terms
 
@@ -62,8 +62,8 @@ def _says_something(text: str) -> bool:
 def read_project(project: Record | Page) -> Reading | None:
     """Nothing for an empty page or an untouched template."""
     told = sort_sentences(project.description[:_MOST_CHARS])
-    summary = " ".join(project.summary[:_MOST_CHARS].split())
-    tagline = [] if is_filler(summary) or summary in project.description else [summary]
+    summary = " ".join(sort_sentences(project.summary[:_MOST_CHARS])[Topic.PROJECT])
+    tagline = [] if summary in project.description else [summary]
     about = _passages(tagline) + _passages(told[Topic.PROJECT])
     motive = _passages(told[Topic.MOTIVE])[:_MOST_MOTIVE_PASSAGES]
     passages = about + motive or _passages(told[Topic.MAKING])

@@ -58,6 +58,6 @@ def sort_sentences(text: str) -> dict[Topic, list[str]]:
             topic = heading
             continue
         if heading := _heading(label):
-            topic, line = heading, rest
+            topic, line = heading, rest.lstrip("*_")
         found[topic] += [part.strip() for part in _SENTENCE_END.split(line) if not is_filler(part)]
     return {topic: list(dict.fromkeys(sentences)) for topic, sentences in found.items()}

@@ -39,7 +39,9 @@ class Example:
 
 def as_pages(records: list[Record], field: str) -> list[Page]:
     return [
-        Page.model_validate({**dict(record), "field": field, "page": number})
+        Page.model_validate(
+            {**dict(record), "id": record.id or str(number), "field": field, "page": number}
+        )
         for number, record in enumerate(records, start=1)
     ]
 

@@ -1,0 +1,88 @@
+"""`almanac eval`: how often the verdict is right, beside plain cosine."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_gateway.cli.tables import print_table
+
+if TYPE_CHECKING:
+    from almanac_gateway.wiring import Wiring
+    from almanac_index.progress import Progress
+    from almanac_index.verdict.evaluation import Figures, Report, Trial
+
+app = typer.Typer()
+
+
+@app.command("eval")
+def evaluate(
+    field: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The field that the probes are about.")
+    ] = None,
+    probes: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="JSON Lines: idea, label (echo or unwritten), echoes."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+) -> None:
+    """Measure the verdict on labelled ideas: the shipped held-out set, or your own."""
+    from almanac_gateway.wiring import Wiring
+    from almanac_index.progress import terminal_progress
+    from almanac_index.verdict.evaluation import report_by_style
+
+    if field and not probes:
+        raise typer.BadParameter("--field needs --probes FILE.")
+    with terminal_progress() as progress:
+        wiring = Wiring(progress=progress)
+        if probes:
+            trials = _try_own(wiring, field or DEFAULT_FIELD, probes)
+        else:
+            trials = _try_held_out(wiring, progress)
+    reports = report_by_style(trials)
+    if as_json:
+        typer.echo(json.dumps([report.model_dump() for report in reports], indent=2))
+    else:
+        typer.echo(f"Embedder: {wiring.embedder.status().id}\n")
+        _show(reports)
+
+
+def _try_own(wiring: "Wiring", name: str, path: Path) -> list["Trial"]:
+    from almanac_index.verdict.evaluation import try_probes
+    from almanac_index.verdict.probe_file import read_probes
+
+    field = wiring.library.field(name, keyed=True)
+    probes = read_probes(path, {page.id for page in field.pages()})
+    return try_probes(probes, field.check, field.shelf, wiring.embedder)
+
+
+def _try_held_out(wiring: "Wiring", progress: "Progress") -> list["Trial"]:
+    from almanac_index.verdict.evaluation import try_example
+    from almanac_index.verdict.examples import shipped_examples
+    from almanac_index.verdict.fitting import calibrate
+
+    advance = partial(progress, "Calibrating the verdict")
+    calibration = calibrate(wiring.embedder, wiring.cache_dir, advance)
+    examples, trials = shipped_examples("held-out"), []
+    for done, example in enumerate(examples, start=1):
+        trials += try_example(example, calibration, wiring.embedder)
+        progress("Trying the held-out fields", done, len(examples))
+    return trials
+
+
+def _show(reports: list["Report"]) -> None:
+    def cells(figures: "Figures") -> list[str]:
+        return ["-" if value is None else f"{value:.3f}" for _, value in figures]
+
+    rows = []
+    for report in reports:
+        best = f"{report.cosine_best_accuracy:.3f}"
+        rows += [
+            [f"{report.style} ({report.ideas})", "Almanac", *cells(report.almanac)],
+            ["", "cosine at 0.5", *cells(report.cosine)],
+            ["", "cosine at its best threshold", best],
+        ]
+    print_table(["Ideas", "Judged by", "Accuracy", "AUC", "Top 3", "Calibration error"], rows)
