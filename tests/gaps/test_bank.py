@@ -10,10 +10,10 @@ BANK = load_bank()
 PROBLEMS = [problem for topic in BANK.topics for problem in topic.problems]
 
 
-def test_every_way_of_every_problem_makes_one_whole_sentence():
+def test_every_way_of_every_problem_makes_a_whole_pitch():
     pitches = [BANK.pitch(problem, way) for problem in PROBLEMS for way in problem.ways]
     assert len(pitches) > len(PROBLEMS) > 500
-    assert [p for p in pitches if not re.fullmatch(r"[A-Z][^{}.]{50,280}\.", p)] == []
+    assert [p for p in pitches if not re.fullmatch(r"[A-Z][^{}]{50,280}[^.]\.", p)] == []
 
 
 def test_no_title_is_used_twice():

@@ -1,5 +1,6 @@
 """The steps of a plan, and how the builder's hours are shared among them."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ class _Task:
     title: str
     detail: str
     weight: float
+    # Some tasks gain nothing from a longer event.
+    most_hours: float = math.inf
 
 
 def affordable_goals(goals: Sequence[Goal], hours: float) -> list[Goal]:
@@ -54,8 +57,8 @@ def lay_out_steps(
     left = round((builder.hours - sum(step.hours for step in for_goals)) * _QUARTERS)
     quarters = [1] * len(tasks)
     for _ in range(left - len(tasks)):
-        neediest = max(range(len(tasks)), key=lambda row: tasks[row].weight / quarters[row])
-        quarters[neediest] += 1
+        growing = [row for row, t in enumerate(tasks) if quarters[row] < t.most_hours * _QUARTERS]
+        quarters[max(growing, key=lambda row: tasks[row].weight / quarters[row])] += 1
     *building, submitting = (
         Step(title=task.title, detail=task.detail, hours=count / _QUARTERS)
         for task, count in zip(tasks, quarters, strict=True)
@@ -81,11 +84,12 @@ def _tasks(check: Check, reading: Reading, builder: Builder) -> list[_Task]:
         wiring = _Task(
             "Get one example through, end to end", f"Hard-code all that you can: {path}.", 2.5
         )
-    first = _Task("Test the riskiest thing", f"{probe} If it fails, narrow the idea now.", 1.5)
+    first = _Task("Test the riskiest thing", f"{probe} If it fails, narrow the idea now.", 1.5, 3)
     last = _Task(
         "Record the demo and submit",
         "Show the best moment first, then go through the checklist.",
         1.5,
+        4,
     )
     if builder.hours < _ROOMY_HOURS:
         return [first, _Task(wiring.title, f"{wiring.detail} {craft.core}", 6), last]
@@ -105,4 +109,4 @@ def _tasks(check: Check, reading: Reading, builder: Builder) -> list[_Task]:
     )
     whom = re.sub(r"(?i)^my\b", "your", reading.audience or "someone who has this need")
     watching = f"Hand it to {whom}, say nothing, and fix the first two places where they stall."
-    return [*tasks, _Task("Watch a real person use it", watching, 1.5), last]
+    return [*tasks, _Task("Watch a real person use it", watching, 1.5, 6), last]

@@ -15,7 +15,7 @@ from almanac_contracts.vector_cache import embed_once
 # In standard deviations of resemblance. An embedding follows a pitch's topic more than its
 # mechanism, so a word such as "photo" counts for a good deal.
 _CUE = 1.5
-_LEAST_FIT = 2.4
+_LEAST_FIT = 2.0
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class PitchReader:
         return Reading(
             pitch=pitch,
             wording=wording,
-            craft=rubric.crafts[best] if fit[best] >= _LEAST_FIT else rubric.unstated,
+            craft=rubric.crafts[best] if fit[best] >= _LEAST_FIT else rubric.other,
             extras=tuple(c for row, c in enumerate(rubric.crafts) if cued[row] and row != best),
             audience=audience[0] if audience else None,
             hazards=tuple(hazard for hazard in rubric.hazards if hazard.pattern.search(pitch)),

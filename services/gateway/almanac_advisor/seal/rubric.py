@@ -61,7 +61,7 @@ class Hazard(Value):
 
 class Rubric(Value):
     crafts: tuple[KnownCraft, ...]
-    unstated: Craft
+    other: Craft
     audience: Words
     # By the name of the score that they lay claim to.
     buzzwords: dict[str, Words]

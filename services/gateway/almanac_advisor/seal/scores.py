@@ -9,7 +9,9 @@ from almanac_contracts.verdicts import Check, Score, Seal
 
 _BUZZWORD = 1.0
 # Padding also moves a pitch away from its neighbours, and so lowers its overlap unearned.
-_DILUTION = 0.5
+_DILUTION = 0.3
+# It can even turn an echo into a near miss, so a padded near miss loses the benefit of the doubt.
+_DOUBT, _MOST_DOUBT = 8, 4
 _QUOTED = 4
 _OVER_CAP_CEILING = 2
 
@@ -71,7 +73,7 @@ def score_idea(check: Check, reading: Reading, builder: Builder) -> Seal:
 
 
 def _originality(check: Check, reading: Reading) -> _Tally:
-    """From 0 to 4 for an echo, and from 6 to 10 for an unwritten idea."""
+    """From 0 to 4 for an echo, and from 6 to 10 for an unwritten idea, before padding."""
     if check.echoes:
         first, *others = check.echoes
         tally = _Tally(
@@ -80,8 +82,8 @@ def _originality(check: Check, reading: Reading) -> _Tally:
             reading.craft.twists[0],
         )
         if others:
-            count = "Another page does" if len(others) == 1 else f"{len(others)} more pages do"
-            tally.add(-min(1, 0.5 * len(others)), f"{count} too.")
+            pages = "Another page does" if len(others) == 1 else f"{len(others)} more pages do"
+            tally.add(-min(1, 0.5 * len(others)), f"{pages} too.")
     else:
         tally = _Tally(
             max(6, 10 - 8 * check.overlap),
@@ -93,8 +95,9 @@ def _originality(check: Check, reading: Reading) -> _Tally:
                 f"The closest is {nearest.title} (page {nearest.page}).",
                 f"Say in your first line how it differs from {nearest.title}.",
             )
-    if (count := reading.wording.padding_count) > 1:
-        tally.add(-_DILUTION * count, "Padding makes a pitch look newer than it is.")
+    if count := reading.wording.padding_count:
+        doubt = 0 if check.echoes else min(_MOST_DOUBT, _DOUBT * count * check.overlap)
+        tally.add(-_DILUTION * count - doubt, "Padding makes a pitch look newer than it is.")
     return tally
 
 

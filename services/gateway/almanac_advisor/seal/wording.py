@@ -34,7 +34,7 @@ def weigh_wording(pitch: str, pack: EventPack) -> Wording:
     event_names = [*pack.vocabulary, *(prize.name for prize in pack.prizes)]
     padding["prize_fit"] += phrases_in(pitch, dict.fromkeys(event_names))[_FREE_NAMES:]
 
-    kept = []
+    kept: list[str] = []
     for stretch in _JOINT.split(pitch):
         claims = 0
         plain = stretch

@@ -58,7 +58,7 @@ class Chart:
         rows = [self._rows[match.page] for match in closest if match.page in self._rows]
         if not rows:
             return None
-        weights = 1 / np.arange(1, len(rows) + 1, dtype=np.float32) ** 2
+        weights = (1 / np.arange(1, len(rows) + 1) ** 2).astype(np.float32)
         return _spot(settle(self.spots[rows][None], weights[None])[0][0])
 
     @cached_property
