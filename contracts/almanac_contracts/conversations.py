@@ -14,7 +14,7 @@ from almanac_contracts.plans import Profile
 
 EXPIRY_DAYS = 30
 MAX_BOARD_IDEAS = 100
-# Older turns are forgotten, and cards sooner, so that a bundle always fits its upload limit.
+# Older turns are forgotten, and cards sooner, so that a conversation stays quick to save.
 MAX_TURNS = 500
 MAX_CARDS = 50
 

@@ -13,7 +13,7 @@ from almanac_contracts.models import TextDelta
 from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Profile
 from almanac_contracts.serving.weights import fetch
-from tests.advisor.scripted import NEW_IDEA
+from tests.advisor.scripted import NEW_IDEA, OTHER_IDEA
 from tests.support.models import SMOLLM
 
 PAGE = PageRef(id="r", field="fair", page=47, title="Receipt Reader")
@@ -41,7 +41,7 @@ UNWRITTEN = Cue("unwritten", "sort trash into 3 bins from a photo")
         (ECHO, "You could scan the receipts and then", "unfinished"),
         (ECHO, "Scan my supermarket receipts.", "repeats"),
         (ECHO, "Scan it and file it and file it and file it and file it.", "repeats"),
-        (ECHO, prompts.EXAMPLE_REPLIES[0], "repeats"),
+        (ECHO, "Tailor the receipts to apprentice electricians.", "repeats"),
         (ECHO, "The weather in spring is often changeable.", "rambles"),
     ],
 )
@@ -95,7 +95,7 @@ def test_the_context_fits_its_budget_however_much_was_said(visitor, filler, tune
 def test_only_the_last_message_varies_so_that_the_rest_can_be_cached(visitor, brain):
     visitor.say(NEW_IDEA)
     visitor.say("I know python")
-    visitor.press("make_plan")
+    visitor.say(OTHER_IDEA)
     first, second = (request.messages for request in brain.requests)
     assert first[:-1] == second[:-1]
     assert "python" in second[-1].content

@@ -31,7 +31,8 @@ def main(path, count):
     advisor = wiring.advisor
     session_id = advisor.memory.begin("build-small").session_id
     for _, message in zip(range(count), messages(path), strict=False):
-        list(advisor.turn(TurnRequest(message=message, session_id=session_id), Event()))
+        *_, last = advisor.turn(TurnRequest(message=message, session_id=session_id), Event())
+        assert last.type == "done", last
         turn = advisor.memory.get(session_id).turns[-1]
         print(f"> {message}\n{turn.reply} {[*turn.trace.dropped, *turn.notices] or ''}", flush=True)
     traces = [turn.trace for turn in advisor.memory.get(session_id).turns]

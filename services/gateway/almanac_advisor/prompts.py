@@ -22,6 +22,8 @@ MAX_CONTEXT_TOKENS = 1_200
 MAX_TUNED_TOKENS = 200
 # What a chat template adds to each message, and to open the reply.
 _TEMPLATE_TOKENS = 8
+# The most characters of an idea or a message that the brain is shown.
+_FULL_ROOM = 640
 
 CountTokens = Callable[[str], int]
 Messages = tuple[ChatMessage, ...]
@@ -60,39 +62,40 @@ _TASKS: dict[Occasion, tuple[str, str]] = {
     "score": ("Score", "Suggest how to improve it."),
     "plan": ("Risk", "Suggest what to test first."),
 }
-# A small model copies the frame of these sentences, so each frame must suit any idea. They ask
-# nothing, because most of the questions that an untuned SmolLM2-360M asked made no sense.
-_EXAMPLES = (
-    (
-        Cue("echo", "turn my lecture notes into flashcards"),
-        "To stand apart, you could tailor the flashcards to apprentice electricians.",
-    ),
-    (
-        Cue("unwritten", "an app that listens to a beehive and warns the keeper before a swarm"),
-        "Before anything else, check that the model can hear the hive over wind and traffic.",
-    ),
-    (
-        Cue("score", "tells tenants what their lease says about repairs"),
-        "It would be stronger if it also drafted a polite repair request to the landlord.",
-    ),
-    (
-        Cue("echo", "I want to make a bot that recommends films"),
-        "To stand apart, you could tailor the film picks to residents of care homes.",
-    ),
-    (
-        Cue("plan", "a game where you haggle with a goblin"),
-        "Before anything else, check that the model can remember a price through a long haggle.",
-    ),
-    (
-        Cue("score", "wedding seating planner"),
-        "It would be stronger if it also explained why two guests were seated together.",
-    ),
-    (
-        Cue("echo", "a game where you solve riddles for a sphinx"),
-        "To stand apart, you could tailor the riddles to families on long car journeys.",
-    ),
-)
-EXAMPLE_REPLIES = tuple(reply for _, reply in _EXAMPLES)
+# A small model copies the frame of whichever examples it is shown, so each occasion has its own,
+# and each frame suits any idea. None asks a question: most of SmolLM2-360M's made no sense.
+_STAND_APART = {
+    "turn my lecture notes into flashcards": "the flashcards to apprentice electricians",
+    "I want to make a bot that recommends films": "the film picks to care home residents",
+    "a game where you solve riddles for a sphinx": "the riddles to children in hospital",
+    "my dad never sorts his photos, put them in albums": "the albums to wedding photographers",
+}
+_TEST_FIRST = {
+    "listens to a beehive and warns the keeper before a swarm": "hear the hive on a windy day",
+    "a game where you haggle with a goblin": "keep the goblin in character",
+    "my aunt can't read her old recipe cards, type them up": "read her faded handwriting",
+    "bike repair helper": "name a worn part from one photo",
+}
+_IMPROVE = {
+    "tells tenants what their lease says about repairs": "drafted a polite note to the landlord",
+    "dinner party seating planner": "explained why two guests sit together",
+    "my kid hates spelling, quiz him out loud": "turned his missed words into a silly story",
+}
+
+
+def _framed(frame: str, endings: dict[str, str]) -> dict[str, str]:
+    return {idea: f"{frame} {ending}." for idea, ending in endings.items()}
+
+
+_FIRST_STEPS = _framed("Before anything else, check that the model can", _TEST_FIRST)
+_EXAMPLES: dict[Occasion, dict[str, str]] = {
+    "echo": _framed("To stand apart, you could tailor", _STAND_APART),
+    "unwritten": _FIRST_STEPS,
+    "gap": _FIRST_STEPS,
+    "plan": _FIRST_STEPS,
+    "score": _framed("It would be stronger if it also", _IMPROVE),
+}
+EXAMPLE_ENDINGS = (*_STAND_APART.values(), *_TEST_FIRST.values(), *_IMPROVE.values())
 
 
 def _lines(*pairs: tuple[str, str]) -> str:
@@ -128,7 +131,9 @@ def _matter(cue: Cue, room: int) -> str:
 
 def _fit(write: Callable[[int], Messages], tuned: bool, count_tokens: CountTokens) -> Messages:
     """The fullest context that fits. `write` takes the characters that its longest part may use."""
-    budget, room = (MAX_TUNED_TOKENS, 320) if tuned else (MAX_CONTEXT_TOKENS, 640)
+    budget, room = (
+        (MAX_TUNED_TOKENS, _FULL_ROOM // 2) if tuned else (MAX_CONTEXT_TOKENS, _FULL_ROOM)
+    )
     while True:
         messages = write(room)
         text = "\n".join(message.content for message in messages)
@@ -176,8 +181,9 @@ def voice_request(
 ) -> BrainRequest:
     """Asks for what follows the lead: a suggestion and, from a tuned brain, a question."""
     prefix = [ChatMessage(role="system", content=_SPEAK_TUNED if tuned else _SPEAK)]
-    for example, reply in () if tuned else _EXAMPLES:
-        prefix += [_user(_matter(example, 640)), ChatMessage(role="assistant", content=reply)]
+    for idea, reply in () if tuned else _EXAMPLES[cue.occasion].items():
+        asked = _user(_matter(Cue(cue.occasion, idea), _FULL_ROOM))
+        prefix += [asked, ChatMessage(role="assistant", content=reply)]
 
     # An untuned model only parrots the card's fact.
     told = cue if tuned else replace(cue, fact="")

@@ -140,7 +140,7 @@ def _idea(message: str, conversation: Conversation) -> Arguments:
 
 
 def _save(message: str, conversation: Conversation) -> Arguments:
-    naming = _NAMING.search(message)
+    naming = _NAMING.search(message.partition(":")[0])
     if not naming:
         return _idea(message, conversation)
     rest = f"{message[: naming.start()]} {naming[0].removesuffix(naming[1])}"
@@ -156,7 +156,8 @@ def _profile(intent: Intent, message: str, conversation: Conversation) -> Argume
     # What was said last matters most, so it is the older part that is cut.
     value = clip(f"{message.rstrip('.')}; {before}" if adds else message, MAX_PROFILE_CHARS)
     duration = _DURATION.search(message) if intent is not Intent.TIME else None
-    return {"field": intent.value, "value": value} | ({"time": duration[0]} if duration else {})
+    also: Arguments = {"time": duration[0]} if duration else {}
+    return {"field": intent.value, "value": value, **also}
 
 
 def _goals(message: str, desk: Desk) -> Arguments:

@@ -85,8 +85,11 @@ class Router:
         return _best_effort("classifier", guess, message, desk)
 
     def _may_ask(self, watchdog: Watchdog) -> bool:
-        brain = watchdog.brain
-        return brain.status().state == "ready" and (self.brain_routes or brain.is_tuned())
+        try:
+            watchdog.require_ready()
+            return self.brain_routes or watchdog.brain.is_tuned()
+        except AlmanacError:
+            return False
 
     def _climb_down(self, guess: Guess, message: str, desk: Desk, watchdog: Watchdog) -> Route:
         """Parse, validate, retry once cooler, fall back, and say so."""

@@ -15,7 +15,7 @@ _BARE_PAGE = re.compile(r"\W*(?:page|p\.?) ?#?\d+\W*", re.IGNORECASE)
 # "Save this idea: ..." is a request, though nearly all of it reads as a pitch.
 _REQUEST_WITH_PITCH = re.compile(
     r"(?:please |can you |make an? )?(?:(?P<save>save|keep|add|pin|note)|(?P<score>score|rate)"
-    r"|(?P<plan>plan))\b[\w ]{0,20}\b(?:this|idea|board|one)\b[\w ]{0,30}:",
+    r"|(?P<plan>plan))(?: (?:this|an?|my|the|new|idea|one|down|to|on|board|for|later|me))+:",
     re.IGNORECASE,
 )
 _ASKS_ABOUT = re.compile(

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz
 
-from almanac_advisor.prompts import EXAMPLE_REPLIES
+from almanac_advisor.prompts import EXAMPLE_ENDINGS
 from almanac_advisor.voice.brief import Cue
 from almanac_advisor.words import stems, words
 
@@ -68,9 +68,10 @@ _ADVICE = "app build idea make project start suggest test tool try use user work
 class FactCheck:
     """Judges one reply's sentences in order, and remembers those that it passed."""
 
-    def __init__(self, cue: Cue, lead: str = "") -> None:
-        """`lead` is what has already been shown."""
+    def __init__(self, cue: Cue, lead: str = "", earlier: str = "") -> None:
+        """`lead` has been shown in this reply, and `earlier` in the replies before it."""
         self._cue = cue
+        self._earlier = earlier
         titles = " ".join(f"{page.title} {page.page}" for page in cue.pages)
         self._card = f"{cue.idea} {cue.fact} {titles} {lead}"
         self._subject = stems(f"{cue.idea} {cue.fact}") - stems(_ADVICE)
@@ -137,7 +138,8 @@ class FactCheck:
         return (
             len(set(triples)) < len(triples) - 1
             or len(news) < least_news
+            or sentence in self._earlier
             # A sentence may share an example's frame. Its ending belongs to the example's idea.
-            or any(said[-2:] == words(example)[-2:] for example in EXAMPLE_REPLIES)
+            or any(said[-2:] == words(ending)[-2:] for ending in EXAMPLE_ENDINGS)
             or any(fuzz.partial_ratio(sentence, old) >= _REPEAT_LIKENESS for old in self._said)
         )

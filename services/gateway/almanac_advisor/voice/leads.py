@@ -90,7 +90,7 @@ def _score(check: Check, idea: Idea) -> Brief:
     scores: dict[str, Score] = {score_name(key): score for key, score in check.seal or ()}
     best = max(scores, key=lambda name: scores[name].score)
     worst = min(reversed(scores), key=lambda name: scores[name].score)
-    advice = " ".join(map(sentence, scores[worst].to_raise[:1]))
+    advice = "".join(f"To raise that: {sentence(way)}" for way in scores[worst].to_raise[:1])
     return Brief(
         f"{quoted(idea.title)} takes {check.total:g} out of 10. It is strongest on {best} "
         f"({scores[best].score:g}) and weakest on {worst} ({scores[worst].score:g}). {advice}",

@@ -14,6 +14,7 @@ from almanac_contracts.errors import BusyError
 
 _MOST_SHOWN = 2
 _MOST_DROPPED = 2
+_TURNS_RECALLED = 5
 
 
 class Speaker:
@@ -37,7 +38,8 @@ class Speaker:
             request = voice_request(
                 cue, conversation, tuned=brain.is_tuned(), count_tokens=brain.count_tokens
             )
-            facts, shown = FactCheck(cue, lead), 0
+            earlier = " ".join(turn.reply for turn in conversation.turns[-_TURNS_RECALLED:])
+            facts, shown = FactCheck(cue, lead, earlier), 0
             with closing(watchdog.listen(request)) as outputs:
                 for sentence in split_sentences(outputs):
                     if objection := facts.objection(sentence):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
@@ -69,15 +69,15 @@ class RedisConversations:
     ) -> Conversation:
         key = _PREFIX + session_id
 
-        def attempt(pipeline: Any) -> Conversation:
+        def attempt(pipeline: Any) -> Any:
             changed = change(read_conversation(pipeline.hget(key, "body")))
             pipeline.multi()
             _write(pipeline, changed)
             return changed
 
         with _reaching_redis():
-            saved: Any = self._redis.transaction(attempt, key, value_from_callable=True)
-        return Conversation.model_validate(saved)
+            saved = self._redis.transaction(attempt, key, value_from_callable=True)
+        return cast(Conversation, saved)
 
     def delete(self, session_id: str) -> None:
         with _reaching_redis():
