@@ -135,6 +135,7 @@ def test_nonsense_gets_a_question_and_no_gaps(starter, idea):
     [
         ("an AI lullaby generator for my toddler", "lullabies", "toddlers"),
         ("Help nurses keep track of medication schedules", "medication schedules", "nurses"),
+        ("scan my supermarket slips into json", "supermarket slips", None),
         ("Recipe App", "recipes", None),
     ],
 )

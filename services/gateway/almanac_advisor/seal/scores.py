@@ -12,6 +12,8 @@ _BUZZWORD = 1.0
 _DILUTION = 0.3
 # It can even turn an echo into a near miss, so a padded near miss loses the benefit of the doubt.
 _DOUBT, _MOST_DOUBT = 8, 4
+# With this much padding, the verdict says too little about the idea underneath.
+_STUFFED, _STUFFED_CEILING = 4, 2
 _QUOTED = 4
 _OVER_CAP_CEILING = 2
 
@@ -98,6 +100,8 @@ def _originality(check: Check, reading: Reading) -> _Tally:
     if count := reading.wording.padding_count:
         doubt = 0 if check.echoes else min(_MOST_DOUBT, _DOUBT * count * check.overlap)
         tally.add(-_DILUTION * count - doubt, "Padding makes a pitch look newer than it is.")
+        if count >= _STUFFED:
+            tally.score = min(tally.score, _STUFFED_CEILING)
     return tally
 
 

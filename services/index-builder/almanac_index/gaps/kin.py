@@ -20,7 +20,8 @@ _TURNS = 3.2
 _SUITABILITY = 0.4
 # A turn must suit the idea this well if it is of the idea's kind, and otherwise very well.
 _SUITS_OWN_KIND, _SUITS_OTHER_KIND = -0.3, 1.6
-# The judge may veto all that is close. Then come the idea's topic, its kind, and last the rest.
+# The judge may veto all that is close. Then come problems of the idea's topic, of its kind, and the
+# rest, a step apart, with the less suitable turns between them.
 _STEP_AWAY = 10
 _VOTERS = 5
 
@@ -45,8 +46,10 @@ def around(idea: Check, survey: Survey, embedder: Embedder) -> tuple[list[Candid
     kinship -= _STEP_AWAY * np.where(kinship < _KIN, steps, 0)
 
     suitability = standardise(suitability)
-    least = [_SUITS_OWN_KIND if home.kind in t.kinds else _SUITS_OTHER_KIND for t in findings.turns]
-    turn_scores = np.where(suitability > least, _TURNS + _SUITABILITY * suitability, -np.inf)
+    own_kind = np.array([home.kind in turn.kinds for turn in findings.turns])
+    suits = suitability > np.where(own_kind, _SUITS_OWN_KIND, _SUITS_OTHER_KIND)
+    half_steps = np.where(suits, 0, np.where(own_kind, 0.5, 1.5))
+    turn_scores = _TURNS + _SUITABILITY * suitability - _STEP_AWAY * half_steps
     turns = [_turned(turn, concern) for turn in findings.turns]
     return problems + turns, np.append(kinship, turn_scores)
 

@@ -10,6 +10,8 @@ from almanac_index.atlas.phrases import in_general, is_container, is_person, nou
 
 _MOST_PHRASES = 8
 _MOST_WORDS = 3
+# What follows these is a format or a technology: "slips into JSON" is about slips.
+_BEFORE_MEANS = {"as", "into", "using", "via"}
 _BEFORE_AUDIENCE = {"", "for", "help", "helps", "helping", "let", "lets", "where", "teaches"}
 
 
@@ -33,6 +35,8 @@ def find_concern(idea: str, vector: Vectors, embedder: Embedder) -> Concern | No
         text = " ".join([*words[:-1], in_general(words[-1])])
         if idea.startswith(words[0]) and words[0].istitle():
             text = text[0].lower() + text[1:]
+        if subjects and phrase.after in _BEFORE_MEANS:
+            continue
         is_audience = phrase.after in _BEFORE_AUDIENCE and is_person(phrase.words[-1])
         (audiences if is_audience else subjects).append(text)
     choices = list(dict.fromkeys(subjects or audiences))[:_MOST_PHRASES]
