@@ -95,7 +95,7 @@ def test_a_bad_request_is_refused_before_any_event(advisor, asked, error):
 def test_too_little_to_judge_gets_a_question_and_no_place_on_the_board(visitor, message):
     played = visitor.say(message)
     assert "?" in played.reply
-    assert played.card is None or played.card["verdict"] == "unclear"
+    assert played.card["verdict"] == "unclear"
     assert visitor.state.board == ()
 
 

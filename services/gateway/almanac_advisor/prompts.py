@@ -74,7 +74,7 @@ _TEST_FIRST = {
     "listens to a beehive and warns the keeper before a swarm": "hear the hive on a windy day",
     "a game where you haggle with a goblin": "keep the goblin in character",
     "my aunt can't read her old recipe cards, type them up": "read her faded handwriting",
-    "bike repair helper": "name a worn part from one photo",
+    "bike repair helper": "recognise a worn part in one photo",
 }
 _IMPROVE = {
     "tells tenants what their lease says about repairs": "drafted a polite note to the landlord",

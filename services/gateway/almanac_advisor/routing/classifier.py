@@ -17,6 +17,7 @@ import numpy as np
 from almanac_advisor.routing.examples import Example, load_examples
 from almanac_advisor.routing.features import wording
 from almanac_advisor.routing.intents import Intent
+from almanac_advisor.words import words
 from almanac_contracts.errors import AlmanacError
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.vector_cache import embed_once
@@ -111,6 +112,15 @@ class Classifier:
     @cached_property
     def _examples(self) -> Sequence[Example]:
         return load_examples()
+
+    @cached_property
+    def _small_talk(self) -> set[str]:
+        talk = (example.message for example in self._examples if not example.intent.tool)
+        return set(words(" ".join(talk)))
+
+    def could_be_talk(self, message: str) -> bool:
+        """False for a lone noun, gibberish or another language: all are short, as talk is."""
+        return not self._small_talk.isdisjoint(words(message))
 
     def warm_up(self) -> None:
         """The first time with an embedder, this embeds every example."""

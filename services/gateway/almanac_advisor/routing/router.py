@@ -80,6 +80,8 @@ class Router:
         if intent := by_rule(message, desk):
             return _route("rule", intent, message, desk)
         guess = self.classifier.guess(without_titles(message, desk.conversation))
+        if not (guess.intent.tool or self.classifier.could_be_talk(message)):
+            return _route("rule", Intent.PITCH, message, desk)
         if guess.confidence < _CLEAR and watchdog and self._may_ask(watchdog):
             return replace(self._climb_down(guess, message, desk, watchdog), used_brain=True)
         return _best_effort("classifier", guess, message, desk)
