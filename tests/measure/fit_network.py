@@ -20,6 +20,7 @@ from scipy.special import expit, logsumexp, softmax
 from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
 from almanac_index.array_shelf import ArrayShelf
+from almanac_index.gaps.bank import load_bank
 from almanac_index.verdict.background import Background
 from almanac_index.verdict.evaluation import report, try_example
 from almanac_index.verdict.examples import shipped_examples
@@ -33,16 +34,18 @@ from tests.measure.verdict_data import real_fields
 SHARES = {
     "shipped": 0.2, "starter": 0.13, "starter-extra": 0.13, "devpost-2023": 0.11,
     "devpost-2020": 0.11, "yc-2024": 0.14, "ethglobal": 0.14, "bolt-2025": 0.1,
+    "starter-long": 0.05,
 }  # fmt: skip
 FOLDS = [
-    ("starter", "starter-extra"), ("devpost-2023", "yc-2024"), ("devpost-2020", "ethglobal"),
-    ("bolt-2025",),
+    ("starter", "starter-extra", "starter-long"), ("devpost-2023", "yc-2024"),
+    ("devpost-2020", "ethglobal"), ("bolt-2025",),
 ]  # fmt: skip
 # Within a source, by kind of case and label. `removed` is an echo whose pages were taken away, so
 # that wording cannot give the label away; `small` is a field of 3 to 40 pages; `own` is a page's
-# own text as the idea, with that page there or taken away.
+# own text as the idea, with that page there or taken away; `pitch` is a long, specific pitch from
+# the bank of gaps, which hardly any field has built.
 KINDS = {
-    ("given", True): 0.52, ("given", False): 0.31, ("removed", False): 0.17,
+    ("given", True): 0.6, ("given", False): 0.29, ("removed", False): 0.16, ("pitch", False): 0.15,
     ("small", True): 0.075, ("small", False): 0.075, ("own", True): 0.02, ("own", False): 0.02,
 }  # fmt: skip
 SIMILARITIES = ("whole", "lead", "passage", "bm25")
@@ -73,6 +76,12 @@ class Case:
     right: np.ndarray
 
 
+def bank_pitches():
+    bank = load_bank()
+    problems = [problem for topic in bank.topics for problem in topic.problems]
+    return [bank.pitch(problem, next(iter(problem.ways))) for problem in problems]
+
+
 def make_cases(source, field, lens, embedder, chance):
     entries = make_entries(field.pages, embedder)
     ideas = embedder.embed([probe.idea for probe in field.probes], "query")
@@ -91,6 +100,12 @@ def make_cases(source, field, lens, embedder, chance):
     yield from (case("given", whole, probe.idea, vector, probe.echoes) for probe, vector in probes)
     if source == "bolt-2025":  # Its labels name only some of the pages that do an idea.
         return
+    pitches = bank_pitches()
+    vectors = embedder.embed(pitches, "query")
+    at_home = np.argsort(-vectors @ np.mean([entry.vectors[0] for entry in entries], axis=0))[:80]
+    if len(entries) < 200:
+        for row in chance.sample(range(len(pitches)), 50):
+            yield case("pitch", whole, pitches[row], vectors[row], ())
     for size in (3, 3, 8, 8, 20, 40):
         few = chance.sample(entries, size)
         ids, small = {entry.page.id for entry in few}, scout(few)
@@ -98,6 +113,8 @@ def make_cases(source, field, lens, embedder, chance):
         unbuilt = chance.sample([p for p in probes if not ids & set(p[0].echoes)], len(built))
         for probe, vector in built + unbuilt:
             yield case("small", small, probe.idea, vector, ids & set(probe.echoes))
+        for row in chance.sample(list(at_home), 5):
+            yield case("pitch", small, pitches[row], vectors[row], ())
     if source in ("yc-2024", "ethglobal"):  # Their two labels are already worded alike.
         return
     for probe, vector in probes:

@@ -51,6 +51,7 @@ def real_fields(data):
     return [
         labelled("starter", starter),
         labelled("starter-extra", starter),
+        labelled("starter-long", starter),
         labelled("devpost-2023", data / "exports" / "devpost-2023.csv"),
         labelled("devpost-2020", data / "exports" / "devpost-2020.csv"),
         labelled("bolt-2025", data / "corpora" / "bolt-2025.jsonl"),

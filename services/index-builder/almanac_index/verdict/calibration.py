@@ -34,7 +34,7 @@ class Calibration:
         """For each candidate page, the probability that it does the idea."""
         table = np.column_stack([signals[name] for name in self.network.signals])
         odds = self.network.log_odds((table - self.mean) / self.spread)
-        return 1 / (1 + np.exp(-(self.slope * odds + self.intercept)))
+        return np.asarray(1 / (1 + np.exp(-(self.slope * odds + self.intercept))))
 
     def is_small_talk(self, text: str, vector: Vectors) -> bool:
         features = talk_features(text, self.lens.look(vector))

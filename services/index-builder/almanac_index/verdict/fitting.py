@@ -55,7 +55,7 @@ def calibrate(
 def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> Calibration:
     fields = examples.shipped_examples("fit")
     steps = 2 * len(fields) + 1
-    ideas = []
+    ideas: list[Vectors] = []
     for field in fields:
         advance(len(ideas), steps)
         ideas.append(embedder.embed([probe.idea for probe in field.probes], "query"))

@@ -15,7 +15,7 @@ _DIRECTIONS = 96
 
 def _unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.divide(vectors, np.maximum(lengths, 1e-9), dtype=np.float32)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), dtype=np.float32)
 
 
 def main_directions(vectors: Vectors) -> Vectors:
@@ -24,7 +24,7 @@ def main_directions(vectors: Vectors) -> Vectors:
     energy, axes = np.linalg.eigh(vectors @ vectors.T if few else vectors.T @ vectors)
     energy, axes = energy[::-1][:_DIRECTIONS], axes.T[::-1][:_DIRECTIONS]
     rows = axes @ vectors if few else axes * np.sqrt(np.maximum(energy, 0))[:, None]
-    return np.divide(rows, np.sqrt(len(vectors)), dtype=np.float32)
+    return np.asarray(rows / np.sqrt(len(vectors)), dtype=np.float32)
 
 
 @dataclass(frozen=True)
