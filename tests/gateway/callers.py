@@ -65,8 +65,8 @@ def card(events):
 
 
 def cites_the_receipt_scanner(check):
-    urls = [echo["url"] for echo in check["echoes"]]
-    return "https://huggingface.co/spaces/build-small-hackathon/receipt_scanner" in urls
+    link = "/spaces/build-small-hackathon/receipt_scanner"
+    return any(echo["url"].endswith(link) for echo in check["echoes"])
 
 
 def refusal(response):

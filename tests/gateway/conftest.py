@@ -79,11 +79,8 @@ def hub():
 
 
 @pytest.fixture(scope="session")
-def lab(tmp_path_factory, hub, minilm_gguf, smollm_gguf, test_cache):
-    variables = {
-        "ALMANAC_EMBED_MODEL": minilm_gguf,
-        "ALMANAC_BRAIN_MODEL": models.SMOLLM,
-        "ALMANAC_ASR_MODEL": models.WHISPER,
+def lab(tmp_path_factory, hub, smollm_gguf, test_cache):
+    variables = SMALL_MODELS | {
         "ALMANAC_API_KEYS": KEY,
         "ALMANAC_RATE_LIMIT": "off",
         "ALMANAC_INDEX_SOURCES": "build-small=hf:build-small-hackathon,crawled=hf:garden-club",

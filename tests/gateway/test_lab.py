@@ -56,6 +56,10 @@ def transcribe(client):
     return client.post("/api/transcribe", files={"audio": ("note.wav", speak(IDEA))})
 
 
+def test_every_health_check_passes(lab):
+    assert [name for name in lab.services if not lab.is_healthy(name)] == []
+
+
 def test_two_gateways_serve_one_conversation(first, second):
     session_id = turn(first, RECEIPTS)[0]["session_id"]
     assert card(turn(second, action={"tool": "make_plan"}, session_id=session_id))["steps"]
@@ -133,6 +137,7 @@ def test_with_the_brain_and_asr_down_verdicts_go_on_and_both_come_back(lab, firs
 def test_with_search_down_the_answer_is_503_and_never_a_verdict(lab, first, service):
     idea = f"{RECEIPTS}, while {service} is down"
     with lab.without(service):
+        assert not lab.is_healthy(service)
         response = check(first, idea)
         assert response.status_code == 503
         assert service in response.json()["error"]["message"].lower()

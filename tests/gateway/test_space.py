@@ -215,7 +215,7 @@ def test_a_build_that_is_refused_or_fails_leaves_the_folder_as_it_was(built, pre
 
 def test_push_creates_a_zerogpu_space_and_uploads_the_last_build(built, prebuilt):
     hub, asked, commit = FastAPI(), {}, []
-    hub.post("/api/validate-yaml")(dict)
+    hub.post("/api/validate-yaml")(lambda: {"warnings": []})
     hub.get("/api/spaces/you/almanac/tree/main")(
         lambda: [
             {"type": "file", "path": path, "oid": "0", "size": 1}

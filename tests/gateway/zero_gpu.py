@@ -18,8 +18,8 @@ class Scheduler:
     def __init__(self):
         self.calls, self.workers = [], set()
         self.app = FastAPI()
-        self.app.post("/startup-report")(dict)
-        self.app.post("/release")(dict)
+        self.app.post("/startup-report")(lambda: None)
+        self.app.post("/release")(lambda: None)
         self.app.post("/allow")(self._allow)
         self.app.post("/schedule")(self._schedule)
 

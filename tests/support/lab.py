@@ -13,9 +13,10 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
-from tests.support.processes import Process, free_port
+from tests.support.processes import Process, answers, free_port
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".cache" / "tools" / "bin"
@@ -102,7 +103,7 @@ class Lab:
 
     def wait_for(self, *names):
         for name in names:
-            self.processes[name].wait_until(lambda name=name: self.is_healthy(name), timeout=800)
+            self.processes[name].wait_until(partial(self._is_ready, name), timeout=800)
 
     def restart(self, name):
         """Starts a service that was killed, and waits until the whole lab is healthy again."""
@@ -127,6 +128,12 @@ class Lab:
 
     def __exit__(self, *_):
         self._running.close()
+
+    def _is_ready(self, name):
+        """Cheaper to poll than the health checks that start Python."""
+        if name in ("qdrant", "redis"):
+            return self.is_healthy(name)
+        return answers(self.url(name) + ("/health" if name == "vllm" else "/readyz"))
 
     def _command(self, name):
         port, command = self._ports[name], self.services[name].get("command")

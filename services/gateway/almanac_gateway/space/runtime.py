@@ -1,9 +1,11 @@
 """What a Space's `app.py` runs."""
 
+import gc
 import logging
 import os
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from almanac_contracts.errors import AlmanacError
 from almanac_gateway.app import create_app
@@ -22,7 +24,7 @@ _HUB_PROXIES = "10.0.0.0/8,172.16.0.0/12,192.168.0.0/16"
 
 def space_settings(volume: Path = VOLUME) -> GatewaySettings:
     """The Space's own variables win over these defaults."""
-    defaults: dict[str, object] = {"durable": False, "trusted_proxies": _HUB_PROXIES}
+    defaults: dict[str, Any] = {"durable": False, "trusted_proxies": _HUB_PROXIES}
     given = GatewaySettings().model_dump(exclude_unset=True)
     if os.access(volume, os.W_OK) and "home" not in given:
         defaults.update(durable=True, home=volume / "almanac")
@@ -30,6 +32,9 @@ def space_settings(volume: Path = VOLUME) -> GatewaySettings:
 
 
 def run(prebuilt: Path) -> None:
+    # A forked worker must not collect its parent's garbage: freeing an FFmpeg resampler there
+    # waits for ever on threads that the fork left behind.
+    os.register_at_fork(after_in_child=gc.freeze)
     settings, gpu, warmed_up = space_settings(), ZeroGpu(), Event()
     wiring = Wiring(settings, prebuilt=prebuilt, on_gpu=gpu.run)
     # ZeroGPU sets aside the weights that are on the GPU at launch, so they must be there by then.
