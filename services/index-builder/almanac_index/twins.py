@@ -30,8 +30,10 @@ _BLOCK = 4_000_000
 # The very same text on more pages than this, under unrelated titles, is the event's template.
 _MOST_COPIES = 4
 _RELATED_TITLES = 60
-# Log odds.
-_PRIOR, _MEANING, _WORDING, _SAME_NAME = -7.5, 5, 9, 2
+# Log odds, set by reading the closest pairs among 5,246 ETHGlobal write-ups and 5,832 taglines.
+_PRIOR, _MEANING, _NAME = -7.5, 4, 3
+# By the words in the shorter text: taglines share phrases by chance, and write-ups do not.
+_WORDING = {10: 9, 60: 15}
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,10 @@ class _Pair:
 
     @property
     def overlap(self) -> float:
-        named = _is_same_name(self.a.page.title, self.b.page.title)
-        return float(
-            expit(_PRIOR + _MEANING * self.meaning + _WORDING * self.wording + _SAME_NAME * named)
-        )
+        words = min(len(" ".join(entry.passages).split()) for entry in (self.a, self.b))
+        wording = np.interp(words, list(_WORDING), list(_WORDING.values())) * self.wording
+        name = _NAME * _name_likeness(self.a.page.title, self.b.page.title)
+        return float(expit(_PRIOR + _MEANING * self.meaning + wording + name))
 
 
 def find_twins(entries: Sequence[Entry], against: Sequence[Entry] | None = None) -> list[Twin]:
@@ -87,7 +89,7 @@ def _close_pairs(vectors: Vectors, own: int, first_other: int) -> dict[tuple[int
             np.fill_diagonal(apart[:, start:], np.inf)
         best = np.argpartition(apart, range(n), axis=1)[:, :n]
         nearest[rows], distances[rows] = best + first_other, np.take_along_axis(apart, best, 1)
-    # Half the page's own neighbourhood and half the field's, which a swarm cannot shrink to nothing.
+    # Half the page's own neighbourhood, and half the field's, which no swarm can shrink.
     ordinary = np.maximum((distances[:, -1] + np.median(distances[:, -1])) / 2, 1e-3)
     closed = np.clip(1 - distances / ordinary[:, None], 0, 1)
     meanings: dict[tuple[int, int], float] = {}
@@ -114,10 +116,12 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def _is_same_name(a: str, b: str) -> bool:
-    """As are "Kite Log", "KiteLog" and "Kite Log v2"."""
+def _name_likeness(a: str, b: str) -> float:
+    """1 for "Kite Log" and "KiteLog", and a half for "Kite Log" and "Kite Log v2"."""
     shorter, longer = sorted((_words(a), _words(b)), key=len)
-    return bool(shorter) and (fold(a) == fold(b) or longer[: len(shorter)] == shorter)
+    if not shorter:
+        return 0
+    return 1 if fold(a) == fold(b) else (longer[: len(shorter)] == shorter) / 2
 
 
 def _twin(pair: _Pair) -> Twin:
