@@ -12,7 +12,7 @@ from almanac_index.gaps.kin import around
 from almanac_index.gaps.ordering import Queue, luck, standardise
 from almanac_index.gaps.reasons import explain
 from almanac_index.gaps.survey import MOST_OVERLAP, Candidate, Survey
-from almanac_index.verdict.judge import Judge
+from almanac_index.verdict.judge import Judge, Ruling
 
 # Scores are in standard deviations over the bank.
 _LUCK = 0.3
@@ -20,6 +20,9 @@ _LUCK = 0.3
 _AS_GOOD = 0.8
 _LEANING = 0.5
 _UNPROVED = 0.6
+# Stored vectors are rounded and were made in batches. Above this, a pitch is embedded afresh,
+# exactly as its verdict would be.
+_SURELY_OPEN = 0.38
 _NEAR_PAGES = 3
 
 
@@ -86,16 +89,16 @@ class GapFinder:
         return scores
 
     def _offer(self, candidate: Candidate, row: int, idea: Check | None) -> Gap | None:
+        rulings = []
         if row < len(self._findings.candidates):
-            vector = self._survey.vectors[row]
-        else:
-            vector = self._embedder.embed([candidate.pitch], "query")[0]
-        ruling = self._judge.weigh(candidate.pitch, vector)
-        if ruling.overlap > MOST_OVERLAP or any(
-            judge.weigh(candidate.pitch, vector).overlap > MOST_OVERLAP
-            for judge in self._other_judges
-        ):
+            rulings = self._weigh(candidate.pitch, self._survey.vectors[row])
+        if not rulings or _SURELY_OPEN < _worst(rulings) <= MOST_OVERLAP:
+            rulings = self._weigh(
+                candidate.pitch, self._embedder.embed([candidate.pitch], "query")[0]
+            )
+        if _worst(rulings) > MOST_OVERLAP:
             return None
+        ruling = rulings[0]
         near = ruling.neighbours[:_NEAR_PAGES]
         return Gap(
             title=candidate.title,
@@ -104,3 +107,10 @@ class GapFinder:
             near=tuple(neighbour.entry.page.ref() for neighbour in near),
             spot=self._chart.place([neighbour.match() for neighbour in near]),
         )
+
+    def _weigh(self, pitch: str, vector: Vectors) -> list[Ruling]:
+        return [judge.weigh(pitch, vector) for judge in (self._judge, *self._other_judges)]
+
+
+def _worst(rulings: Sequence[Ruling]) -> float:
+    return max(ruling.overlap for ruling in rulings)

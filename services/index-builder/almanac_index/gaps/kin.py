@@ -48,7 +48,9 @@ def around(idea: Check, survey: Survey, embedder: Embedder) -> tuple[list[Candid
     suitability = standardise(suitability)
     own_kind = np.array([home.kind in turn.kinds for turn in findings.turns])
     suits = suitability > np.where(own_kind, _SUITS_OWN_KIND, _SUITS_OTHER_KIND)
-    half_steps = np.where(suits, 0, np.where(own_kind, 0.5, 1.5))
+    # A turn that was written for one kind alone reads as nonsense for another.
+    abroad = [1.5 if len(turn.kinds) > 1 else np.inf for turn in findings.turns]
+    half_steps = np.where(suits, 0, np.where(own_kind, 0.5, abroad))
     turn_scores = _TURNS + _SUITABILITY * suitability - _STEP_AWAY * half_steps
     turns = [_turned(turn, concern) for turn in findings.turns]
     return problems + turns, np.append(kinship, turn_scores)

@@ -18,8 +18,9 @@ from almanac_index.gaps.ordering import standardise
 from almanac_index.shelf import Entry
 from almanac_index.verdict.judge import Judge
 
-# A verdict turns at 0.5. A gap must be well clear of that.
-MOST_OVERLAP = 0.4
+# A verdict turns at 0.5. A wider margin would empty a dense field of the gaps that belong to it:
+# among 5,246 crypto projects, nine in ten of the bank's closest pitches are above 0.4.
+MOST_OVERLAP = 0.48
 
 _VERSION = 1
 # So many of the problems most at home in a field are fitted to it and judged at index time.
