@@ -54,7 +54,7 @@ def test_schemathesis_finds_no_reply_outside_the_contract(lab, service, phases, 
     command += ["--checks", ",".join(CHECKS), "--phases", phases, "--max-examples", str(examples)]
     command += ["--seed", "1", "--request-timeout", "300", "--suppress-health-check", "all"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-6000:]
+    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES, ids=range(len(EXAMPLES)))

@@ -119,7 +119,7 @@ def test_the_starter_field_stays_when_the_hub_has_nothing(first):
 
 
 def test_with_the_brain_and_asr_down_verdicts_go_on_and_both_come_back(lab, first):
-    with lab.without("brain"), lab.without("asr"):
+    with lab.without("brain", "asr"):
         wait_until(
             lambda: states(lab.url("gateway")) == {"brain": "down", "asr": "down", "embed": "ready"}
         )

@@ -3,8 +3,8 @@
 llama-server stands in for vLLM, and a REST front on qdrant-client's local mode for Qdrant.
 
     with Lab(folder, variables, gguf=smollm_gguf, gateways=2) as lab:
-        lab.url("gateway"), lab.url("gateway-2"), lab.processes["embed"].kill()
-        lab.restart("embed")
+        with lab.without("embed"):
+            httpx.get(f"{lab.url('gateway-2')}/readyz")
 """
 
 import json
@@ -105,18 +105,17 @@ class Lab:
         for name in names:
             self.processes[name].wait_until(partial(self._is_ready, name), timeout=800)
 
-    def restart(self, name):
-        """Starts a service that was killed, and waits until the whole lab is healthy again."""
-        self.processes[name].start()
-        self.wait_for(name, *self.services)
-
     @contextmanager
-    def without(self, name):
-        self.processes[name].kill()
+    def without(self, *names):
+        """Kills these services, and afterwards waits until the whole lab is ready again."""
+        for name in names:
+            self.processes[name].kill()
         try:
             yield
         finally:
-            self.restart(name)
+            for name in names:
+                self.processes[name].start()
+            self.wait_for(*names, *self.services)
 
     def __enter__(self):
         with ExitStack() as running:
