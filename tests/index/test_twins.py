@@ -97,6 +97,11 @@ def test_an_event_s_own_template_is_not_paired(entries):
     assert find_twins(entries(*untouched, *RECORDS[6:])) == []
 
 
+def test_a_stock_phrase_under_unrelated_titles_is_not_paired(field):
+    quiet = [replace(entry, passages=("We are keeping it under wraps.",)) for entry in field[4:6]]
+    assert find_twins(quiet) == []
+
+
 def test_a_swarm_of_copies_is_listed_in_full_but_not_pair_by_pair(entries):
     found = numbers(find_twins(entries(*[KITES] * 20, *RECORDS)))
     assert {page for pair in found for page in pair} == set(range(1, 21))

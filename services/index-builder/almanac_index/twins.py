@@ -27,8 +27,10 @@ _PARTNERS = 3
 _ORDINARY_RANK = 10
 # How many cosines are in memory at once.
 _BLOCK = 4_000_000
-# The very same text on more pages than this, under unrelated titles, is the event's template.
+# Text on more pages than this is a template, and text with fewer telling words is a stock phrase
+# ("We are still in stealth mode"). Pages that share either are twins only under related titles.
 _MOST_COPIES = 4
+_LEAST_WORDS = 4
 _RELATED_TITLES = 60
 # Log odds, set by reading the closest pairs among 5,246 ETHGlobal write-ups and 5,832 taglines.
 _PRIOR, _MEANING, _NAME = -7.5, 4, 3
@@ -68,10 +70,11 @@ def _pairs(entries: Sequence[Entry], against: Sequence[Entry] | None) -> Iterato
     meanings = _close_pairs(wholes, len(entries), first_other)
     texts = [" ".join(entry.passages) for entry in everyone]
     copies = Counter(map(fold, texts))
+    stock = [copies[fold(t)] > _MOST_COPIES or len(_telling(t)) < _LEAST_WORDS for t in texts]
     for (i, j), wording in zip(meanings, _wordings(texts, list(meanings)), strict=True):
         a, b = everyone[i], everyone[j]
-        is_template = min(copies[fold(texts[i])], copies[fold(texts[j])]) > _MOST_COPIES
-        if not is_template or fuzz.ratio(fold(a.page.title), fold(b.page.title)) >= _RELATED_TITLES:
+        is_related = fuzz.ratio(fold(a.page.title), fold(b.page.title)) >= _RELATED_TITLES
+        if is_related or not (stock[i] and stock[j]):
             # Where a field is too small or too uniform to give a yardstick, the words still tell.
             yield _Pair(a, b, max(meanings[i, j], wording), wording)
 
@@ -108,8 +111,12 @@ def _wordings(texts: Sequence[str], pairs: Sequence[tuple[int, int]]) -> list[fl
 
 
 def _phrases(text: str) -> list[str]:
-    telling = stems(" ".join(word for word in _words(text) if word not in ENGLISH_STOP_WORDS))
+    telling = stems(" ".join(_telling(text)))
     return [*telling, *map(" ".join, pairwise(telling))]
+
+
+def _telling(text: str) -> list[str]:
+    return [word for word in _words(text) if word not in ENGLISH_STOP_WORDS]
 
 
 def _words(text: str) -> list[str]:
