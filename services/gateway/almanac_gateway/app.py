@@ -5,14 +5,11 @@ from contextlib import asynccontextmanager
 from functools import cache, partial
 from importlib.metadata import version
 from threading import Event
-from typing import Any
 
 import gradio as gr
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import APIRouter, Depends, FastAPI, Security
-from fastapi.openapi.utils import get_openapi
 from fastapi.security import HTTPBearer
-from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 from almanac_asr import routes as asr_routes
@@ -32,6 +29,7 @@ from almanac_gateway.guards.admission import Admission
 from almanac_gateway.guards.browsers import BrowserRules
 from almanac_gateway.guards.rates import Rates
 from almanac_gateway.routes import admin, exports, fields, sessions, status, tools, turns, uploads
+from almanac_gateway.routes.contract import describe
 from almanac_gateway.routes.page import add_page
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
@@ -80,22 +78,8 @@ def create_app(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> g
     add_api_page(app)
     add_endpoints(app, wiring.advisor, settings)
     # The routes as they are now, before `launch` adds Gradio's own.
-    app.openapi = cache(partial(_contract, app, list(app.routes)))
+    app.openapi = cache(partial(describe, app, list(app.routes)))
     return app
-
-
-def _contract(app: FastAPI, routes: list[BaseRoute]) -> dict[str, Any]:
-    contract = get_openapi(
-        title=app.title, description=app.description, version=app.version, routes=routes
-    )
-    # FastAPI gives a route's errors the media type of its success, but ours are always JSON.
-    for path in contract["paths"].values():
-        for operation in path.values():
-            for code, reply in operation["responses"].items():
-                if not code.startswith("2"):
-                    (content,) = reply["content"].values()
-                    reply["content"] = {"application/json": content}
-    return contract
 
 
 def _public(wiring: Wiring, default_field: str, rates: Rates) -> APIRouter:
