@@ -26,9 +26,10 @@ def space_settings(volume: Path = VOLUME) -> GatewaySettings:
     """The Space's own variables win over these defaults."""
     defaults: dict[str, Any] = {"durable": False, "trusted_proxies": _HUB_PROXIES}
     given = GatewaySettings().model_dump(exclude_unset=True)
+    given["trust_loopback"] = False
     if os.access(volume, os.W_OK) and "home" not in given:
         defaults.update(durable=True, home=volume / "almanac")
-    return GatewaySettings(**defaults | given | {"trust_loopback": False})
+    return GatewaySettings(**defaults | given)
 
 
 def run(prebuilt: Path) -> None:
