@@ -6,6 +6,7 @@ import time
 from almanac_contracts.errors import (
     ConflictError,
     EmbedderMismatchError,
+    UnavailableError,
     UnreadableFormatError,
 )
 from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo, FieldView, field_names
@@ -72,7 +73,8 @@ class FieldLibrary:
     def _visible(self, name: str, keyed: bool) -> StoredField:
         if (field := self._current(name)) is None and name == DEFAULT_FIELD:
             self.ensure_default()
-            field = self._current(name)
+            if (field := self._current(name)) is None:
+                raise UnavailableError(f"The index builder has not finished the field {name} yet.")
         if field is None or (field.info.private and not keyed):
             raise unknown_field(name, [info.name for info in self.fields(keyed=keyed)])
         return field

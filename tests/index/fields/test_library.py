@@ -4,7 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from almanac_contracts.errors import EmbedderMismatchError, UnknownFieldError, UnknownPageError
+from almanac_contracts.errors import (
+    EmbedderMismatchError,
+    UnavailableError,
+    UnknownFieldError,
+    UnknownPageError,
+)
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.gaps import GapQuery
 from almanac_contracts.pages import Record
@@ -44,7 +49,7 @@ def test_the_default_field_is_built_once_and_is_a_snapshot_until_it_is_refreshed
 
 
 def test_a_gateway_in_a_lab_builds_nothing(builder):
-    with pytest.raises(UnknownFieldError):
+    with pytest.raises(UnavailableError, match="not finished"):
         FieldLibrary(builder, builds_default=False).open(DEFAULT_FIELD)
 
 
