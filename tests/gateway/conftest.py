@@ -73,7 +73,8 @@ def laptop(tmp_path_factory, wheel, test_cache):
 
 @pytest.fixture(scope="session")
 def hub():
-    hub = Hub({})
+    # Closed, not empty: the fuzzer forces refreshes, which would empty the starter field.
+    hub = Hub({}, closed={"build-small-hackathon"})
     with serving(hub.app) as hub.url:
         yield hub
 

@@ -109,7 +109,7 @@ def test_a_job_started_through_the_gateway_serves_the_crawl(hub, first, second):
     )
 
 
-def test_the_starter_field_stays_when_the_hub_has_nothing(first):
+def test_the_starter_field_stays_when_the_hub_does_not_answer(first):
     def crawls():
         jobs = first.get("/api/admin/jobs", headers=KEYED).json()
         return [job for job in jobs if (job["field"], job["state"]) == ("build-small", "failed")]

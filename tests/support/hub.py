@@ -19,8 +19,10 @@ class Space:
 
 
 class Hub:
-    def __init__(self, spaces):
+    def __init__(self, spaces, closed=()):
         self.spaces = spaces
+        # Authors whose Spaces it refuses to list.
+        self.closed = closed
         self.downloads = []
         # Paths whose next request meets the rate limit.
         self.limited = set()
@@ -36,6 +38,8 @@ class Hub:
         return Response(status_code=429, headers={"RateLimit": '"api";r=0;t=41'})
 
     def _list(self, request: Request, author: str, cursor: int = 0):
+        if author in self.closed:
+            return Response(status_code=403)
         asked = request.query_params.getlist("expand")
         ids = [space_id for space_id in self.spaces if space_id.startswith(f"{author}/")]
         page = []
