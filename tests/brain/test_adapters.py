@@ -44,10 +44,9 @@ def test_a_folder_that_is_no_adapter_is_refused(tmp_path):
         find_adapter(str(tmp_path), BRAINS["full"])
 
 
-def test_the_full_set_runs_its_base_model_until_an_adapter_is_configured():
-    assert find_adapter(None, BRAINS["full"]) is None
-    with pytest.raises(ModelUnavailableError, match="almanac train"):
-        find_adapter("mothback", BRAINS["full"])
+@pytest.mark.parametrize("spec", [None, "none"])
+def test_the_base_model_runs_until_an_adapter_is_configured(spec):
+    assert find_adapter(spec, BRAINS["full"]) is None
 
 
 def test_a_missing_model_is_named_with_the_way_out(tmp_path):

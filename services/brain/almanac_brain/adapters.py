@@ -1,7 +1,6 @@
 """Finds the configured LoRA, and checks that it belongs to the configured model."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -15,7 +14,7 @@ from almanac_contracts.serving.weights import Weights, fetch
 
 SETTING = "ALMANAC_BRAIN_ADAPTER"
 NO_ADAPTER = "none"
-# Our adapter's name on a model server, and the name of the shipped one.
+# Our adapter's name on a model server.
 SERVED_NAME = "mothback"
 CONFIG_FILE = "adapter_config.json"
 WEIGHTS_FILE = "adapter_model.safetensors"
@@ -48,22 +47,11 @@ class Adapter:
 
 
 def find_adapter(spec: str | None, model: BrainModel) -> Adapter | None:
-    """The adapter that `spec` names. By default, the one shipped for `model`, if there is one."""
-    if spec == NO_ADAPTER:
+    if not spec or spec == NO_ADAPTER:
         return None
-    if spec and spec != SERVED_NAME:
-        adapter = _read_adapter(spec, fetch(spec, SETTING))
-        _require_same_base(adapter, model)
-        return adapter
-    if model.shipped_adapter:
-        folder = Path(str(files("almanac_brain") / model.shipped_adapter))
-        return _read_adapter(SERVED_NAME, folder)
-    if spec:
-        raise ModelUnavailableError(
-            f"No adapter is shipped for {model.id}. Make one with `almanac train`, and set "
-            f"{SETTING} to its folder."
-        )
-    return None
+    adapter = _read_adapter(spec, fetch(spec, SETTING))
+    _require_same_base(adapter, model)
+    return adapter
 
 
 def _read_adapter(name: str, folder: Path) -> Adapter:

@@ -13,8 +13,6 @@ class BrainModel:
     call_format: CallFormat = "tool-call"
     parameters: int | None = None
     licence: str | None = None
-    # The folder of this package that holds the adapter shipped for it.
-    shipped_adapter: str | None = None
 
 
 BRAINS: dict[ModelSet, BrainModel] = {

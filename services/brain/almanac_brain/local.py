@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from threading import Event
 
-from almanac_brain.adapters import NO_ADAPTER, Adapter, find_adapter
+from almanac_brain.adapters import Adapter, find_adapter
 from almanac_brain.catalog import choose
 from almanac_brain.output import OutputReader
 from almanac_brain.prompting import Prompter
@@ -101,9 +101,7 @@ class LocalBrain:
 
     def _load(self) -> _Loaded:
         settings = self._settings
-        # A model server runs only the adapter that its operator gave it, never the shipped one.
-        spec = settings.brain_adapter or (NO_ADAPTER if settings.brain_upstream_url else None)
-        adapter = find_adapter(spec, self._model)
+        adapter = find_adapter(settings.brain_adapter, self._model)
         runtime = self._runtime(adapter)
         if adapter and adapter.manifest:
             manifest = adapter.manifest
