@@ -22,15 +22,17 @@ class Background:
     pages: int
     # The main directions of the field's vectors.
     directions: Vectors
-    # Every term in ascending order, and how many pages have it.
+    # Every term in ascending order, and how many distinct pages have it.
     terms: NDArray[np.uint32]
     term_pages: NDArray[np.uint32]
 
     @classmethod
     def measure(cls, entries: Sequence[Entry]) -> Self:
-        every_term = np.fromiter(chain.from_iterable(e.terms for e in entries), dtype=np.uint32)
+        # Copies count once, or a swarm of them would make its own subject too ordinary to echo.
+        distinct = list({entry.passages: entry for entry in entries}.values())
+        every_term = np.fromiter(chain.from_iterable(e.terms for e in distinct), dtype=np.uint32)
         terms, term_pages = np.unique(every_term, return_counts=True)
-        sample = [entry.vectors[:4] for entry in entries[:: len(entries) // _SAMPLE_PAGES + 1]]
+        sample = [entry.vectors[:4] for entry in distinct[:: len(distinct) // _SAMPLE_PAGES + 1]]
         directions = (
             main_directions(np.concatenate(sample)) if sample else np.empty((0, 0), np.float32)
         )
