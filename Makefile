@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
+# The tests run a dozen servers at once, and thread pools that spin would starve each other.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
 MODELS ?= $(or $(ALMANAC_MODELS),compact)
 
 .PHONY: install run lint test test-full test-tools contracts lock
@@ -17,10 +19,10 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 test: lint test-tools
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-full: lint test-tools
-	$(BIN)/pytest -m "full or not full"
+	$(PYTEST) -m "full or not full"
 
 test-tools: .venv/.dev
 	scripts/install-system-tools
