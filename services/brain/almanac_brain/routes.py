@@ -38,10 +38,11 @@ from almanac_contracts.serving.streaming import call, stream
 logger = logging.getLogger(__name__)
 
 _EVENT_STREAM = "text/event-stream"
+_ONE_EVENT = {"type": "object", "properties": {"data": {"type": "string"}}, "required": ["data"]}
 _STREAMED = {
     "description": "The completion. With `stream`, server-sent `chat.completion.chunk` events and "
     "then `[DONE]`. A failure in mid-stream is a last event with an `error`.",
-    "content": {_EVENT_STREAM: {"schema": {"type": "string"}}},
+    "content": {_EVENT_STREAM: {"schema": _ONE_EVENT}},
 }
 
 
