@@ -5,9 +5,9 @@ import pytest
 from sklearn.manifold import trustworthiness
 
 from almanac_contracts.errors import UnreadableFormatError
+from almanac_index.arrays import pack
 from almanac_index.atlas import chart as chart_module
 from almanac_index.atlas.chart import Chart, draw_chart
-from almanac_index.atlas.packing import pack
 from almanac_index.atlas.phrases import in_general, noun_phrases
 
 

@@ -4,7 +4,7 @@ import pytest
 from almanac_contracts.errors import UnreadableFormatError
 from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
-from almanac_index.verdict.archive import pack_arrays
+from almanac_index.arrays import pack
 from almanac_index.verdict.background import Background
 from almanac_index.verdict.calibration import Calibration
 from almanac_index.verdict.evaluation import report, try_example
@@ -66,9 +66,7 @@ def test_more_similarity_never_lowers_the_odds():
 
 
 @pytest.mark.parametrize("stored", [Background, Calibration])
-@pytest.mark.parametrize(
-    ("data", "cause"), [(b"PK junk", "damaged"), (pack_arrays(99), "format 99")]
-)
+@pytest.mark.parametrize(("data", "cause"), [(b"PK junk", "damaged"), (pack(99), "format 99")])
 def test_damaged_or_newer_data_is_refused_by_name(stored, data, cause):
     with pytest.raises(UnreadableFormatError, match=cause):
         stored.from_bytes(data)

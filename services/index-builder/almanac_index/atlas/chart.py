@@ -14,9 +14,9 @@ from almanac_contracts.fields import Cluster
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.pages import Spot
 from almanac_contracts.verdicts import Match
+from almanac_index.arrays import pack, unpack
 from almanac_index.atlas.layout import Rows, Spots, group, lay_out, place_among, settle, spread
 from almanac_index.atlas.naming import name_clusters
-from almanac_index.atlas.packing import pack, unpack
 from almanac_index.shelf import Entry
 
 _VERSION = 1

@@ -10,8 +10,8 @@ import numpy as np
 from almanac_contracts.base import Value
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.vector_cache import embed_once
+from almanac_index.arrays import pack, unpack
 from almanac_index.atlas.layout import spread
-from almanac_index.atlas.packing import pack, unpack
 from almanac_index.gaps.bank import Bank, Problem, Topic, Turn, load_bank
 from almanac_index.gaps.census import Census, take_census
 from almanac_index.gaps.ordering import standardise

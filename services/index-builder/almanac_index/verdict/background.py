@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from almanac_contracts.models import Vectors
+from almanac_index.arrays import pack, unpack
 from almanac_index.shelf import Entry
-from almanac_index.verdict.archive import pack_arrays, unpack_arrays
 from almanac_index.verdict.lens import main_directions
 
 _VERSION = 1
@@ -44,9 +44,9 @@ class Background:
         return np.where(self.terms[rows] == wanted, self.term_pages[rows], np.uint32(0))
 
     def to_bytes(self) -> bytes:
-        return pack_arrays(_VERSION, **vars(self))
+        return pack(_VERSION, **vars(self))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        found = unpack_arrays(data, _VERSION, "description of the field")
+        found = unpack(data, _VERSION, "background")
         return cls(int(found["pages"]), found["directions"], found["terms"], found["term_pages"])

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from almanac_contracts.models import Vectors
-from almanac_index.verdict.archive import pack_arrays, unpack_arrays
+from almanac_index.arrays import pack, unpack
 from almanac_index.verdict.lens import Lens
 from almanac_index.verdict.network import Network
 from almanac_index.verdict.signals import Numbers, Signals
@@ -42,13 +42,13 @@ class Calibration:
 
     def to_bytes(self) -> bytes:
         plain = {k: v for k, v in vars(self).items() if k not in ("lens", "network")}
-        return pack_arrays(
+        return pack(
             _VERSION, **plain, **vars(self.lens), network=self.network.model_dump_json().encode()
         )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        found = unpack_arrays(data, _VERSION, "calibration")
+        found = unpack(data, _VERSION, "calibration")
         return cls(
             lens=Lens(found["directions"], float(found["softness"])),
             mean=found["mean"],

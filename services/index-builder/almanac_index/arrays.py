@@ -5,7 +5,6 @@ import zipfile
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from almanac_contracts.errors import UnreadableFormatError
 
@@ -16,13 +15,14 @@ def pack(version: int, **arrays: Any) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(data: bytes, version: int, what: str) -> dict[str, NDArray[Any]]:
+def unpack(data: bytes, version: int, what: str) -> dict[str, Any]:
     try:
         arrays = dict(np.load(io.BytesIO(data)))
-    except (ValueError, EOFError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
         raise UnreadableFormatError(f"The field's {what} is damaged. Index it again.") from error
-    if arrays.pop("version", None) != version:
+    if (found := arrays.pop("version", None)) != version:
         raise UnreadableFormatError(
-            f"The field's {what} was written by another release. Upgrade, or index it again."
+            f"The field's {what} was written by another release, in format {found}. "
+            "Upgrade, or index it again."
         )
     return arrays
