@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from almanac_contracts.cache_file import replacing
 from almanac_contracts.models import Embedder, TextKind, Vectors
 
 
@@ -19,9 +19,6 @@ def embed_once(embedder: Embedder, texts: Sequence[str], kind: TextKind, cache: 
         vectors: Vectors = np.load(path)
     except (OSError, ValueError, EOFError):
         vectors = embedder.embed(texts, kind)
-        cache.mkdir(parents=True, exist_ok=True)
-        # Another process may be reading this file, or writing it too.
-        draft = path.with_name(f"draft-{secrets.token_hex(8)}.npy")
-        np.save(draft, vectors)
-        draft.replace(path)
+        with replacing(path) as file:
+            np.save(file, vectors)
     return vectors

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from almanac_advisor.routing.examples import Example, load_examples
 from almanac_advisor.routing.features import wording
 from almanac_advisor.routing.intents import Intent
 from almanac_advisor.words import words
+from almanac_contracts.cache_file import replacing
 from almanac_contracts.errors import AlmanacError
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.vector_cache import embed_once
@@ -162,8 +162,6 @@ class Classifier:
                 return Weights(saved["features"].tolist(), saved["table"], saved["bias"])
         except (OSError, ValueError, EOFError, BadZipFile):
             weights = make()
-        self._cache.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"draft-{secrets.token_hex(8)}.npz")
-        np.savez(draft, features=weights.features, table=weights.table, bias=weights.bias)
-        draft.replace(path)
+        with replacing(path) as file:
+            np.savez(file, features=weights.features, table=weights.table, bias=weights.bias)
         return weights

@@ -1,7 +1,6 @@
 """Calibrates an embedder on the shipped examples."""
 
 import hashlib
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from almanac_contracts.cache_file import replacing
 from almanac_contracts.errors import UnreadableFormatError
 from almanac_contracts.models import Embedder, Vectors
 from almanac_index.array_shelf import ArrayShelf
@@ -44,11 +44,8 @@ def calibrate(
     with suppress(OSError, UnreadableFormatError):
         return Calibration.from_bytes(path.read_bytes())
     calibration = fit_calibration(embedder, Network.shipped(), advance)
-    cache.mkdir(parents=True, exist_ok=True)
-    # Another build may be reading this file, or writing it too.
-    draft = path.with_name(f"draft-{secrets.token_hex(8)}")
-    draft.write_bytes(calibration.to_bytes())
-    draft.replace(path)
+    with replacing(path) as file:
+        file.write(calibration.to_bytes())
     return calibration
 
 
