@@ -59,6 +59,6 @@ def test_prompts_are_short(examples, count_tokens):
 
 
 def test_the_fact_check_lets_the_written_replies_through():
-    replies = [pair for idea in TRAIN.ideas for pair in written_replies(idea, risk="")]
+    replies = list(written_replies(TRAIN))
     passed = [reply for cue, reply in replies if not any(objections(cue, reply))]
     assert len(passed) > 0.9 * len(replies)

@@ -2,11 +2,10 @@
 
 A context has three layers: a fixed prefix, which runtimes cache; the builder's state; and the
 matter in hand. A tuned brain gets short forms with no examples, and is shown no tool schemas. No
-crawled text enters a prompt that can call a tool.
+crawled text enters a prompt.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from pydantic import JsonValue
 
@@ -54,13 +53,13 @@ _SPEAK = """\
 You are Mothback, a dry but kind archivist who advises hackathon builders. The builder has \
 already been told the verdict. Give them one short, concrete suggestion about their idea, in one \
 sentence. Use no names, numbers or lists."""
-_SPEAK_TUNED = "You are Mothback. Give one suggestion and one question."
-_TASKS: dict[Occasion, tuple[str, str]] = {
-    "echo": ("Already built", "Suggest how to make it different."),
-    "unwritten": ("", "Suggest what to build first."),
-    "gap": ("", "Suggest what to build first."),
-    "score": ("Score", "Suggest how to improve it."),
-    "plan": ("Risk", "Suggest what to test first."),
+_SPEAK_TUNED = "You are Mothback. Give one suggestion."
+_TASKS: dict[Occasion, str] = {
+    "echo": "Suggest how to make it different.",
+    "unwritten": "Suggest what to build first.",
+    "gap": "Suggest what to build first.",
+    "score": "Suggest how to improve it.",
+    "plan": "Suggest what to test first.",
 }
 # A small model copies the frame of whichever examples it is shown, so each occasion has its own,
 # and each frame suits any idea. None asks a question: most of SmolLM2-360M's made no sense.
@@ -124,9 +123,8 @@ def _builder(conversation: Conversation, room: int) -> str:
     return _lines(("Builder", clip(said, room // 4)))
 
 
-def _matter(cue: Cue, room: int) -> str:
-    label, task = _TASKS[cue.occasion]
-    return f"{_lines(('Idea', clip(cue.idea, room)), (label, clip(cue.fact, room // 2)))}\n{task}"
+def _matter(occasion: Occasion, idea: str, score: str = "") -> str:
+    return f"{_lines(('Idea', idea), ('Score', score))}\n{_TASKS[occasion]}"
 
 
 def _fit(write: Callable[[int], Messages], tuned: bool, count_tokens: CountTokens) -> Messages:
@@ -179,22 +177,23 @@ def routing_request(
 def voice_request(
     cue: Cue, conversation: Conversation, *, tuned: bool, count_tokens: CountTokens
 ) -> BrainRequest:
-    """Asks for what follows the lead: a suggestion and, from a tuned brain, a question."""
+    """Asks for what follows the lead: one suggestion."""
     prefix = [ChatMessage(role="system", content=_SPEAK_TUNED if tuned else _SPEAK)]
     for idea, reply in () if tuned else _EXAMPLES[cue.occasion].items():
-        asked = _user(_matter(Cue(cue.occasion, idea), _FULL_ROOM))
+        asked = _user(_matter(cue.occasion, idea))
         prefix += [asked, ChatMessage(role="assistant", content=reply)]
 
-    # An untuned model only parrots the card's fact.
-    told = cue if tuned else replace(cue, fact="")
+    # A small model only parrots a card's fact, unless it was taught what to make of it.
+    score = cue.fact if tuned and cue.occasion == "score" else ""
 
     def write(room: int) -> Messages:
-        return (*prefix, _user(_builder(conversation, room), _matter(told, room)))
+        matter = _matter(cue.occasion, clip(cue.idea, room), score)
+        return (*prefix, _user(_builder(conversation, room), matter))
 
     return BrainRequest(
         messages=_fit(write, tuned, count_tokens),
         max_tokens=64,
-        temperature=0.4 if tuned else 0.3,
+        temperature=0.3,
         top_p=0.9,
         repetition_penalty=1.0 if tuned else 1.05,
     )

@@ -23,7 +23,7 @@ A LoRA for [{run.base}](https://huggingface.co/{run.base}), made by `almanac tra
 Unwritten Almanac, which tells hackathon builders whether their idea has already been built.
 
 It has two jobs. It answers a builder's message with one tool call, without being shown the tools'
-schemas, and it adds a suggestion and a question to a verdict. Calls look like this:
+schemas, and it adds a suggestion to a verdict. Calls look like this:
 
     <function name="get_project">{{"page": 47}}</function>
 

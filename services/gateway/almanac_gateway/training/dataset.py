@@ -13,13 +13,12 @@ from almanac_advisor.voice.sentences import split_sentences
 from almanac_brain.training.recipe import Example
 from almanac_contracts.models import TextDelta
 from almanac_contracts.plans import Profile
-from almanac_gateway.training.material import Material, WrittenIdea, load_material
+from almanac_gateway.training.material import Material, load_material
 from almanac_gateway.training.messages import Labelled, MessageWriter, conversation_with
 
 # A classifier's example this like a test message is the same phrasing, and is left out.
 _SAME_PHRASING = 80
-# Prose is harder to learn than a call, and there is less of it.
-_REPLY_READINGS = 2
+_SCORES_PER_IDEA = 2
 
 
 def training_examples(count_tokens: CountTokens) -> list[Example]:
@@ -31,13 +30,15 @@ def held_out_messages() -> list[Labelled]:
     return list(MessageWriter(load_material("test")).messages())
 
 
-def written_replies(idea: WrittenIdea, risk: str) -> list[tuple[Cue, str]]:
-    return [
-        (Cue("unwritten", idea.pitch), idea.first),
-        (Cue("echo", idea.pitch, idea.built, is_echo=True), idea.different),
-        (Cue("score", idea.pitch, f"weakest on {idea.weakest}"), idea.improve),
-        (Cue("plan", idea.pitch, risk), idea.test),
-    ]
+def written_replies(material: Material) -> Iterator[tuple[Cue, str]]:
+    """For each idea, one reply on every occasion, and a few of those that follow a score."""
+    chance = random.Random(0)
+    scores = [reply for reply in material.replies if reply.occasion == "score"]
+    others = [reply for reply in material.replies if reply.occasion != "score"]
+    for idea in material.ideas:
+        for reply in others + chance.sample(scores, _SCORES_PER_IDEA):
+            cue = Cue(reply.occasion, idea.pitch, reply.fact, is_echo=reply.occasion == "echo")
+            yield cue, chance.choice(reply.frames).format_map(dict(idea))
 
 
 def objections(cue: Cue, reply: str, lead: str = "") -> list[str | None]:
@@ -71,11 +72,10 @@ def _replies(material: Material, count_tokens: CountTokens) -> Iterator[Example]
     """Only those that the fact check would let through whole."""
     pick = random.Random(0).choice
     slots = material.slots
-    for idea in material.ideas * _REPLY_READINGS:
-        for cue, reply in written_replies(idea, pick(slots["risk"])):
-            known = Profile(skills=pick(slots["skill"]), time=pick(slots["time"]))
-            profile = pick((known, Profile(), Profile(), Profile(), Profile()))
-            conversation = conversation_with([]).model_copy(update={"profile": profile})
-            if not any(objections(cue, reply)):
-                request = voice_request(cue, conversation, tuned=True, count_tokens=count_tokens)
-                yield Example(request, reply)
+    for cue, reply in written_replies(material):
+        known = Profile(skills=pick(slots["skill"]), time=pick(slots["time"]))
+        profile = pick((known, Profile(), Profile(), Profile(), Profile()))
+        conversation = conversation_with([]).model_copy(update={"profile": profile})
+        if not any(objections(cue, reply)):
+            request = voice_request(cue, conversation, tuned=True, count_tokens=count_tokens)
+            yield Example(request, reply)

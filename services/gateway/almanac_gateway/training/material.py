@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import JsonValue
 
+from almanac_advisor.voice.brief import Occasion
 from almanac_contracts.base import Value
 
 Side = Literal["train", "test"]
@@ -19,12 +20,17 @@ class WrittenIdea(Value):
     nickname: str
     topic: str
     pitch: str
-    built: str
-    weakest: str
-    first: str
-    different: str
-    improve: str
-    test: str
+    work: str
+    start: str
+    niche: str
+    hard: str
+    manner: str
+
+
+class WrittenReply(Value):
+    occasion: Occasion
+    fact: str = ""
+    frames: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Material:
     ideas: list[WrittenIdea]
     phrasings: list[Phrasing]
     slots: dict[str, list[str]]
+    replies: list[WrittenReply]
 
 
 def load_material(side: Side) -> Material:
@@ -54,6 +61,7 @@ def load_material(side: Side) -> Material:
             if _side_of(template) == side
         ],
         slots=written["slots"],
+        replies=[WrittenReply(**reply) for reply in _read("replies.toml")["reply"]],
     )
 
 
