@@ -1,7 +1,7 @@
 """The `ALMANAC_*` settings that all services share. A service's own extend them."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -45,6 +45,10 @@ class Settings(BaseSettings):
                 for problem in error.errors()
             )
             raise BadInputError("; ".join(problems)) from None
+
+    def without_services(self) -> Self:
+        """The same, with every model and store in this process."""
+        return self.model_copy(update={name: None for name, _ in self if name.endswith("_url")})
 
     @field_validator("home")
     @classmethod

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Event
 
 from almanac_brain.adapters import Adapter, find_adapter
-from almanac_brain.catalog import choose
+from almanac_brain.catalog import BrainModel, choose
 from almanac_brain.output import OutputReader
 from almanac_brain.prompting import Prompter
 from almanac_brain.runtimes.base import Job, Runtime, Step, Steps
@@ -28,7 +28,7 @@ _WARM_UP = BrainRequest(messages=(ChatMessage(role="user", content="Hello"),), m
 
 
 @dataclass(frozen=True)
-class _Loaded:
+class Loaded:
     runtime: Runtime
     adapter: Adapter | None
     prompter: Prompter
@@ -40,8 +40,7 @@ class LocalBrain:
     ) -> None:
         """`on_device` wraps generation alone, as `spaces.GPU` does to run it in a forked worker."""
         self._settings = settings
-        self._model = choose(settings)
-        self._loader = Loader(self._model.id, self._load)
+        self._loader = Loader(choose(settings).id, self._load)
         self._has_own_device = on_device is None
 
         def generate(job: Job) -> Steps:
@@ -99,33 +98,39 @@ class LocalBrain:
         yield from calls
         yield Finish(reason="tool_calls" if calls else "length" if cut_short else "stop", **counts)
 
-    def _load(self) -> _Loaded:
-        settings = self._settings
-        adapter = find_adapter(settings.brain_adapter, self._model)
-        runtime = self._runtime(adapter)
-        if adapter and adapter.manifest:
-            manifest = adapter.manifest
-            prompter = Prompter(manifest.call_format, runtime.control_tokens, manifest.tools)
-        else:
-            prompter = Prompter(self._model.call_format, runtime.control_tokens)
-        if self._has_own_device and not settings.brain_upstream_url:
-            list(runtime.generate(prompter.job(_WARM_UP)))
-        return _Loaded(runtime, adapter, prompter)
+    def _load(self) -> Loaded:
+        loaded = load_brain(self._settings)
+        if self._has_own_device and not self._settings.brain_upstream_url:
+            list(loaded.runtime.generate(loaded.prompter.job(_WARM_UP)))
+        return loaded
 
-    def _runtime(self, adapter: Adapter | None) -> Runtime:
-        url, prefix_cache = self._settings.brain_upstream_url, self._settings.brain_prefix_cache
-        if url:
-            from almanac_brain.runtimes.upstream import UpstreamRuntime
 
-            return UpstreamRuntime(
-                url, self._model.id, with_adapter=adapter is not None, prefix_cache=prefix_cache
-            )
-        weights = fetch(self._model.id, "ALMANAC_BRAIN_MODEL")
-        if Weights.parse(self._model.id).is_gguf:
-            from almanac_brain.runtimes.llama_runtime import LlamaRuntime
+def load_brain(settings: Settings) -> Loaded:
+    model = choose(settings)
+    adapter = find_adapter(settings.brain_adapter, model)
+    runtime = _runtime(settings, model, adapter)
+    if adapter and adapter.manifest:
+        manifest = adapter.manifest
+        prompter = Prompter(manifest.call_format, runtime.control_tokens, manifest.tools)
+    else:
+        prompter = Prompter(model.call_format, runtime.control_tokens)
+    return Loaded(runtime, adapter, prompter)
 
-            return LlamaRuntime(weights, adapter, prefix_cache=prefix_cache)
-        with loading_pretrained():
-            from almanac_brain.runtimes.transformers_runtime import TransformersRuntime
 
-            return TransformersRuntime(weights, adapter, prefix_cache=prefix_cache)
+def _runtime(settings: Settings, model: BrainModel, adapter: Adapter | None) -> Runtime:
+    url, prefix_cache = settings.brain_upstream_url, settings.brain_prefix_cache
+    if url:
+        from almanac_brain.runtimes.upstream import UpstreamRuntime
+
+        return UpstreamRuntime(
+            url, model.id, with_adapter=adapter is not None, prefix_cache=prefix_cache
+        )
+    weights = fetch(model.id, "ALMANAC_BRAIN_MODEL")
+    if Weights.parse(model.id).is_gguf:
+        from almanac_brain.runtimes.llama_runtime import LlamaRuntime
+
+        return LlamaRuntime(weights, adapter, prefix_cache=prefix_cache)
+    with loading_pretrained():
+        from almanac_brain.runtimes.transformers_runtime import TransformersRuntime
+
+        return TransformersRuntime(weights, adapter, prefix_cache=prefix_cache)

@@ -83,12 +83,15 @@ class LocalEmbedder:
         return catalog.identity_of(self._model, self._prefixes)
 
     def _load(self) -> _Loaded:
-        path = fetch(self._model.id, catalog.SETTING)
-        is_gguf = Weights.parse(self._model.id).is_gguf
-        runtime = open_gguf(path) if is_gguf else SentenceTransformersRuntime(path)
+        runtime = open_runtime(self._model)
         batcher = Batcher(runtime.encode)
         warm_up = batcher.encode(windows.split("A first idea.", self._prefixes.query, runtime))
         return _Loaded(runtime, batcher, dimensions=warm_up.shape[1])
+
+
+def open_runtime(model: catalog.EmbedModel) -> Runtime:
+    path = fetch(model.id, catalog.SETTING)
+    return open_gguf(path) if Weights.parse(model.id).is_gguf else SentenceTransformersRuntime(path)
 
 
 def _embed(texts: Sequence[str], prefix: str, loaded: _Loaded, cancel: Event) -> list[_Embedded]:

@@ -55,10 +55,8 @@ def build_space(
 
 def _in_one_process(settings: Settings) -> Settings:
     """The full set unless another is named, and none of this machine's services."""
-    local: dict[str, object] = {name: None for name in dict(settings) if name.endswith("_url")}
-    if "models" not in settings.model_fields_set:
-        local["models"] = "full"
-    return settings.model_copy(update=local)
+    models = settings.models if "models" in settings.model_fields_set else "full"
+    return settings.without_services().model_copy(update={"models": models})
 
 
 def _build_field(name: str, space: Wiring, own: Wiring, earlier: Wiring, warn: Warn) -> FieldInfo:

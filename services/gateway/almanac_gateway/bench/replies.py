@@ -1,0 +1,121 @@
+"""How soon a turn's card and the brain's words arrive."""
+
+import json
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from statistics import median
+from threading import Event
+
+import httpx
+
+from almanac_advisor.memory import blank_conversation
+from almanac_advisor.prompts import routing_request, voice_request
+from almanac_advisor.voice.brief import Cue
+from almanac_brain.adapters import NO_ADAPTER
+from almanac_brain.api.requests import streaming_body
+from almanac_brain.local import LocalBrain, load_brain
+from almanac_contracts.errors import UnavailableError
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_contracts.models import BrainRequest, ChatMessage
+from almanac_gateway.bench.rig import Rig
+from almanac_gateway.bench.rows import Row, seconds
+from almanac_gateway.bench.servers import running
+
+_NEW = blank_conversation(DEFAULT_FIELD)
+_LONG_REPLY = BrainRequest(
+    messages=(ChatMessage(role="user", content="Write a long story about a lighthouse keeper."),),
+    max_tokens=64,
+    temperature=0,
+)
+
+
+def _chunks(http: httpx.Client, request: BrainRequest) -> Generator[str, None, None]:
+    with http.stream("POST", "/v1/chat/completions", json=streaming_body(request)) as response:
+        lines = response.raise_for_status().iter_lines()
+        yield from (line.removeprefix("data: ") for line in lines if line.startswith("data: {"))
+
+
+def long_reply(http: httpx.Client) -> Iterator[str]:
+    return _chunks(http, _LONG_REPLY)
+
+
+def first_card(rig: Rig) -> Iterator[Row]:
+    plain = {"brain_adapter": NO_ADAPTER, "brain_prefix_cache": False}
+    brain = LocalBrain(rig.wiring.settings.model_copy(update=plain))
+    brain.load()
+
+    def done_plainly(idea: str) -> None:
+        request = routing_request(idea, _NEW, tuned=False, count_tokens=brain.count_tokens)
+        list(brain.stream(request, Event()))
+        rig.wiring.advisor.check(idea)
+
+    def until_the_card(idea: str) -> float:
+        started = time.perf_counter()
+        with rig.gateway.http.stream("POST", "/api/agent-turn", json={"message": idea}) as turn:
+            # To the end, so that the reply takes nothing from the next measure.
+            arrivals = {json.loads(line)["type"]: time.perf_counter() for line in turn.iter_lines()}
+        if "card" not in arrivals:
+            raise UnavailableError(f"The turn for {idea!r} gave no card.")
+        return arrivals["card"] - started
+
+    first, *ideas = rig.ideas(6)
+    until_the_card(first)
+    rig.wiring.advisor.check(first)
+    yield Row(
+        what="time to the first card of a turn",
+        unit="s",
+        measured=median(map(until_the_card, ideas)),
+        baseline=median(seconds(done_plainly, idea) for idea in ideas),
+        aim="sooner by",
+        target=25,
+    )
+
+
+def first_token(rig: Rig) -> Iterator[Row]:
+    """The prompt is the advisor's for a base model: a fixed beginning, then a new idea."""
+
+    def ask(http: httpx.Client, idea: str) -> None:
+        request = voice_request(Cue("plan", idea), _NEW, tuned=False, count_tokens=lambda _: 0)
+        with closing(_chunks(http, request.model_copy(update={"max_tokens": 1}))) as chunks:
+            next(chunks)
+
+    with running("service brain", rig.variables | {"ALMANAC_BRAIN_PREFIX_CACHE": "false"}) as plain:
+        plain.wait_until_ready()
+        both = (rig.gateway.http, plain.http)
+        _, *rounds = ([seconds(ask, http, idea) for http in both] for idea in rig.ideas(8))
+    cached, uncached = map(median, zip(*rounds, strict=True))
+    yield Row(
+        what="the brain's first token",
+        unit="s",
+        measured=cached,
+        baseline=uncached,
+        aim="sooner by",
+        target=3,
+    )
+
+
+def tokens(rig: Rig) -> Iterator[Row]:
+    loaded = load_brain(rig.wiring.settings)
+
+    def bare() -> float:
+        started = time.perf_counter()
+        *_, last = loaded.runtime.generate(loaded.prompter.job(_LONG_REPLY))
+        return last.completion_tokens / (time.perf_counter() - started)
+
+    def served() -> float:
+        started = time.perf_counter()
+        *_, last = long_reply(http)
+        return int(json.loads(last)["usage"]["completion_tokens"]) / (time.perf_counter() - started)
+
+    http = rig.gateway.http
+    _, *rounds = ((served(), bare()) for _ in range(rig.scaled(4)))
+    through, direct = map(median, zip(*rounds, strict=True))
+    yield Row(
+        what="tokens a second through the gateway's /v1",
+        unit="/s",
+        measured=through,
+        baseline=direct,
+        aim="at least",
+        target=0.9,
+    )

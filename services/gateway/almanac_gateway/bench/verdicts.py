@@ -1,0 +1,124 @@
+"""How long a verdict takes: on large fields, beside replies, and after a start."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+from threading import Event
+
+import httpx
+import numpy as np
+
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_gateway.bench.replies import long_reply
+from almanac_gateway.bench.rig import Rig
+from almanac_gateway.bench.rows import Row, seconds
+from almanac_gateway.bench.servers import running
+
+_STREAMS = 4
+_LOAD_THE_EMBEDDER = """
+import os
+from almanac_contracts.settings import Settings
+from almanac_embed import catalog, local
+local.open_runtime(catalog.choose(Settings()))
+os._exit(0)
+"""
+
+
+def _check(http: httpx.Client, idea: str, field: str = DEFAULT_FIELD) -> httpx.Response:
+    return http.post("/api/check", json={"idea": idea, "field": field}).raise_for_status()
+
+
+def _against_the_floor(rig: Rig, pages: int, target: float) -> Row:
+    field, http = rig.field_of(pages), rig.gateway.http
+    _check(http, rig.ideas(1)[0], field)
+    floors, verdicts = [], []
+    # In turns, so that both meet the same machine.
+    for _ in range(rig.scaled(10)):
+        ideas = rig.ideas(10)
+        floors += [seconds(rig.embed_bare, idea) for idea in ideas]
+        verdicts += [seconds(_check, http, idea, field) for idea in ideas]
+    return Row(
+        what=f"verdict over HTTP, {pages:,} pages",
+        unit="s",
+        measured=median(verdicts),
+        baseline=median(floors),
+        aim="at most",
+        target=target,
+    )
+
+
+def verdict(rig: Rig) -> Iterator[Row]:
+    yield _against_the_floor(rig, rig.scaled(5_000), 1.3)
+
+
+def large_field(rig: Rig) -> Iterator[Row]:
+    pages, models = rig.scaled(100_000), rig.gateway.gigabytes()
+    yield _against_the_floor(rig, pages, 2)
+    yield Row(
+        what=f"memory beyond the models, {pages:,} pages",
+        unit="GB",
+        measured=rig.gateway.gigabytes() - models,
+        aim="at most",
+        target=2,
+    )
+
+
+def beside_replies(rig: Rig) -> Iterator[Row]:
+    http, finished = rig.gateway.http, Event()
+
+    def slowest() -> float:
+        return float(np.percentile([seconds(_check, http, idea) for idea in rig.ideas(100)], 95))
+
+    def keep_streaming(streaming: Event) -> None:
+        try:
+            while not finished.is_set():
+                for _ in long_reply(http):
+                    streaming.set()
+                    if finished.is_set():
+                        break
+        finally:
+            streaming.set()
+
+    idle, begun = slowest(), [Event() for _ in range(_STREAMS)]
+    with ThreadPoolExecutor(_STREAMS) as pool:
+        streams = pool.map(keep_streaming, begun)
+        try:
+            for streaming in begun:
+                streaming.wait()
+            busy = slowest()
+        finally:
+            finished.set()
+        list(streams)
+    yield Row(
+        what=f"verdict, 95th percentile, while {_STREAMS} replies stream",
+        unit="s",
+        measured=busy,
+        baseline=idle,
+        aim="at most",
+        target=4,
+    )
+
+
+def second_start(rig: Rig) -> Iterator[Row]:
+    def start() -> None:
+        with running("serve", rig.variables) as server:
+            server.wait_until(lambda: _check(server.http, rig.ideas(1)[0]).is_success)
+
+    def load() -> None:
+        subprocess.run([sys.executable, "-c", _LOAD_THE_EMBEDDER], env=rig.variables, check=True)
+
+    # A first start, which fills whatever caches are still empty.
+    rig.gateway.wait_until_ready()
+    starts, loads = zip(
+        *((seconds(start), seconds(load)) for _ in range(rig.scaled(3, least=1))), strict=True
+    )
+    yield Row(
+        what="second start to first verdict",
+        unit="s",
+        measured=median(starts),
+        baseline=median(loads),
+        aim="at most",
+        target=1.5,
+    )
