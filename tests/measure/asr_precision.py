@@ -1,8 +1,9 @@
-"""Word error rate and CPU time of the compact transcriber, in float32 and in bfloat16.
+"""Word error rate and CPU time of the compact transcriber, in float32, bfloat16, int8 and ONNX.
 
-    python tests/measure/asr_precision.py PROBES.jsonl VOICE.onnx
+    python -m tests.measure.asr_precision PROBES.jsonl VOICE.onnx
 
-Piper (`pip install piper-tts`) speaks the first 20 ideas of the file with the given voice.
+It needs `pip install onnx onnxruntime piper-tts`. Piper speaks the first 20 ideas of the file with
+the given voice. ONNX runs the encoder, which is most of the work.
 """
 
 import io
@@ -17,9 +18,12 @@ from unittest.mock import patch
 import torch
 from piper import PiperVoice
 from rapidfuzz.distance import Levenshtein
+from transformers import WhisperForConditionalGeneration
+from transformers.modeling_outputs import BaseModelOutput
 
 from almanac_asr.local import LocalTranscriber
 from almanac_contracts.settings import Settings
+from tests.measure.precisions import exported, in_int8
 
 
 def words(text):
@@ -33,16 +37,41 @@ def speak(voice, text):
     return buffer.getvalue()
 
 
+def with_onnx_encoder(model):
+    run = exported(model.model.encoder, {"input_features": torch.zeros(1, 80, 3000)})
+    model.model.encoder.forward = lambda input_features, **_: BaseModelOutput(
+        run(input_features=input_features)
+    )
+    return model
+
+
+VARIANTS = {
+    "float32": lambda model: model,
+    "bfloat16": lambda model: model.to(torch.bfloat16),
+    "int8": in_int8,
+    "onnx": with_onnx_encoder,
+}
+
+
+def load(variant):
+    original = WhisperForConditionalGeneration.from_pretrained
+    transcriber = LocalTranscriber(Settings(models="compact"))
+    with patch.object(
+        WhisperForConditionalGeneration,
+        "from_pretrained",
+        lambda folder, dtype: variant(original(folder, dtype=torch.float32)),
+    ):
+        transcriber.load()
+    return transcriber
+
+
 def main(probes, voice_path):
     torch.set_num_threads(1)
     ideas = [json.loads(line)["idea"] for line in Path(probes).read_bytes().splitlines()[:20]]
     voice = PiperVoice.load(voice_path)
     notes = [speak(voice, idea) for idea in ideas]
-    for precision in ("float32", "bfloat16"):
-        transcriber = LocalTranscriber(Settings(models="compact"))
-        choice = "almanac_asr.runtimes.transformers.cpu_has_bfloat16"
-        with patch(choice, return_value=precision == "bfloat16"):
-            transcriber.load()
+    for precision, variant in VARIANTS.items():
+        transcriber = load(variant)
         started = time.process_time()
         heard = [words(transcriber.transcribe(note)) for note in notes]
         seconds = (time.process_time() - started) / len(notes)

@@ -1,16 +1,14 @@
 """Compares float32, bfloat16, int8 and ONNX for one embedder, in CPU time on one thread.
 
-    python tests/measure/embed_precision.py RECORDS.jsonl [MODEL]
+    python -m tests.measure.embed_precision RECORDS.jsonl [MODEL]
 
-The ONNX row needs `pip install onnx onnxruntime`, and a model that pools by the mean.
+It needs `pip install onnx onnxruntime`, and a model that pools by the mean.
 """
 
 import copy
-import io
 import json
 import sys
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +17,8 @@ from sentence_transformers import SentenceTransformer
 
 from almanac_contracts.serving.weights import fetch
 from almanac_embed.catalog import COMPACT
+from almanac_embed.runtimes.sentence_transformers import pack_weights
+from tests.measure.precisions import exported, in_int8
 
 
 def through_torch(model):
@@ -30,35 +30,14 @@ def through_torch(model):
 
 
 def through_onnx(model):
-    import onnxruntime
-
-    class Backbone(torch.nn.Module):
-        def __init__(self):
-            super().__init__()
-            self.inner = model.transformers_model
-
-        def forward(self, input_ids, attention_mask):
-            return self.inner(input_ids=input_ids, attention_mask=attention_mask)[0]
-
     names = ["input_ids", "attention_mask"]
     sample = model.tokenizer(["one", "two three"], padding=True, return_tensors="pt")
-    graph = io.BytesIO()
-    torch.onnx.export(
-        Backbone().eval(),
-        tuple(sample[name] for name in names),
-        graph,
-        input_names=names,
-        dynamic_axes={name: {0: "texts", 1: "tokens"} for name in names},
-        dynamo=False,
-    )
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(graph.getvalue(), options)
+    run = exported(model.transformers_model, {name: sample[name] for name in names})
 
     def encode(texts):
-        tokens = model.tokenizer(texts, padding=True, return_tensors="np")
-        states = session.run(None, {name: tokens[name] for name in names})[0]
-        return (states * tokens["attention_mask"][..., None]).sum(axis=1)
+        tokens = model.tokenizer(texts, padding=True, return_tensors="pt")
+        states = run(**{name: tokens[name] for name in names})
+        return (states * tokens["attention_mask"][..., None]).sum(axis=1).numpy()
 
     return encode
 
@@ -80,13 +59,15 @@ def main(path, name=COMPACT.id):
     ]
     pages = sorted((text[:500] for text in texts[:48]), key=len)
     model = SentenceTransformer(str(fetch(name, "MODEL")), device="cpu").eval()
+    packed = copy.deepcopy(model)
+    pack_weights(packed)
     variants = {
         "float32": through_torch(model),
+        "packed": through_torch(packed),
         "bfloat16": through_torch(copy.deepcopy(model).to(torch.bfloat16)),
-        "int8": through_torch(torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})),
+        "int8": through_torch(in_int8(model)),
+        "onnx": through_onnx(model),
     }
-    if find_spec("onnxruntime"):
-        variants["onnx"] = through_onnx(model)
     reference = None
     for variant, encode in variants.items():
         encode(pages[:2])

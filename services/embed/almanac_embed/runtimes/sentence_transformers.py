@@ -1,13 +1,32 @@
 """Embeds through sentence-transformers."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from almanac_contracts.models import Vectors
 from almanac_contracts.serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 # Attention's memory grows with the square of this. Models that allow more get windows.
 _LONGEST_WINDOW = 2048
+_TOKENS_IN_AN_IDEA = 32
+
+
+def pack_weights(model: Any) -> None:
+    """Lays float32 weights out for oneDNN once, as ONNX Runtime does, and not in every call.
+
+    For a text as short as an idea, that layout costs half as much again as the arithmetic.
+    """
+    import torch
+
+    def linear(weight: Any, bias: Any, rows: Any) -> Any:
+        return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+
+    for layer in model.modules():
+        if type(layer) is torch.nn.Linear:
+            weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.data, _TOKENS_IN_AN_IDEA)
+            layer.forward = partial(linear, weight, layer.bias)
 
 
 class SentenceTransformersRuntime:
@@ -26,6 +45,8 @@ class SentenceTransformersRuntime:
                 local_files_only=True,
                 model_kwargs={"dtype": dtype},
             ).eval()
+            if dtype == torch.float32 and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+                pack_weights(self._model)
         # The model's own tokenizer truncates, and changes its settings on every call.
         self._counter = Tokenizer.from_str(self._model.tokenizer.backend_tokenizer.to_str())
         self._counter.no_truncation()
