@@ -1,6 +1,20 @@
 """The base of every value that crosses a boundary."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
+from pydantic_core import CoreSchema
+
+
+def _fail_fast(schema: Any) -> None:
+    """Stops each collection at its first bad item. Reports on millions would take gigabytes."""
+    if isinstance(schema, list):
+        for part in schema:
+            _fail_fast(part)
+    elif isinstance(schema, dict):
+        if schema.get("type") in ("list", "tuple", "dict"):
+            schema["fail_fast"] = True
+        _fail_fast([part for key, part in schema.items() if key not in ("default", "metadata")])
 
 
 class Value(BaseModel):
@@ -9,3 +23,10 @@ class Value(BaseModel):
     model_config = ConfigDict(
         frozen=True, allow_inf_nan=False, json_schema_serialization_defaults_required=True
     )
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema = handler(source)
+        if not cls.__pydantic_complete__:
+            _fail_fast(handler.resolve_ref_schema(schema))
+        return schema

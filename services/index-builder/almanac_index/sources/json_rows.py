@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_index.sources.columns import Columns
-from almanac_index.sources.harvest import MAX_JSON_DEPTH, MAX_ROWS, Gathering
+from almanac_index.sources.harvest import MAX_JSON_DEPTH, MAX_JSON_OBJECTS, MAX_ROWS, Gathering
 from almanac_index.sources.rows import Row, gather_rows
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
@@ -46,8 +46,15 @@ def _row(where: str, value: object) -> Row:
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line that it starts on."""
+    objects = count(1)
+
+    def counted(value: dict[str, Any]) -> dict[str, Any]:
+        if next(objects) > MAX_JSON_OBJECTS:
+            raise TooLargeError(f"more than {MAX_JSON_OBJECTS:,} objects. Split it.")
+        return value
+
     # pandas writes NaN for an empty cell.
-    decoder = json.JSONDecoder(parse_constant=lambda _: None)
+    decoder = json.JSONDecoder(object_hook=counted, parse_constant=lambda _: None)
     line, start, end = 1, 0, 0
     while found := _NOT_SPACE.search(text, end):
         line += text.count("\n", start, found.start())
