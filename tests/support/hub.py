@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from threading import Event
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
@@ -26,6 +27,9 @@ class Hub:
         self.downloads = []
         # Paths whose next request meets the rate limit.
         self.limited = set()
+        # Downloads wait while this is clear.
+        self.flowing = Event()
+        self.flowing.set()
         self.app = FastAPI()
         self.app.middleware("http")(self._limit)
         self.app.get("/api/spaces")(self._list)
@@ -53,6 +57,7 @@ class Hub:
 
     def _download(self, owner: str, name: str, revision: str, file: str):
         self.downloads.append(f"{name}/{file}")
+        self.flowing.wait()
         space = self.spaces[f"{owner}/{name}"]
         if space.refusal or file not in space.files:
             status, code = space.refusal or (404, "EntryNotFound")

@@ -5,8 +5,9 @@ import math
 import time
 from dataclasses import replace
 from threading import Event, Thread
+from typing import NamedTuple
 
-from almanac_contracts.errors import AlmanacError, UnknownFieldError
+from almanac_contracts.errors import AlmanacError, UnavailableError, UnknownFieldError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import ModelStatus
 from almanac_index.build import Builder, BuildSummary
@@ -18,6 +19,13 @@ logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 10.0
+_FIRST_RETRY_SECONDS = 5.0
+_LONGEST_RETRY_SECONDS = 900.0
+
+
+class _Retry(NamedTuple):
+    due: float
+    pause: float
 
 
 class Refresher:
@@ -27,6 +35,8 @@ class Refresher:
         self._interval = settings.index_every_minutes * 60 or math.inf
         self._builder = builder
         self._waiting_for: str | None = "The starter field is being built."
+        # The fields whose last refresh met an outage.
+        self._retries: dict[str, _Retry] = {}
         self._stopping = Event()
 
     def start(self) -> None:
@@ -63,6 +73,10 @@ class Refresher:
                 for name in self._sources:
                     self.jobs.add(JobRequest(field=name))
                 due = time.monotonic() + self._interval
+            for name, retry in self._retries.items():
+                if time.monotonic() >= retry.due:
+                    # Never forced: the source may have changed since anyone looked at it.
+                    self.jobs.add(JobRequest(field=name))
             if job := self.jobs.take(_TICK_SECONDS):
                 self._run(job)
 
@@ -81,11 +95,17 @@ class Refresher:
         return True
 
     def _run(self, job: Job) -> None:
+        last = self._retries.pop(job.field, None)
         try:
             summary = self._refresh(job)
         except AlmanacError as error:
             logger.warning("The field %s was not refreshed: %s", job.field, error)
             self.jobs.update(job.id, state="failed", error=error.body().error)
+            if isinstance(error, UnavailableError):
+                pause = (
+                    min(2 * last.pause, _LONGEST_RETRY_SECONDS) if last else _FIRST_RETRY_SECONDS
+                )
+                self._retries[job.field] = _Retry(time.monotonic() + pause, pause)
         except Exception:
             logger.exception("The field %s was not refreshed.", job.field)
             fault = AlmanacError("The build failed. The index builder's log has the cause.")
