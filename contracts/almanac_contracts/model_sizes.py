@@ -76,14 +76,18 @@ def _mentions(text: str) -> Iterator[tuple[re.Match[str], NamedModel]]:
     def find(pattern: str) -> Iterator[re.Match[str]]:
         return re.finditer(pattern, text, re.IGNORECASE)
 
+    # Every verdict reads its idea here, and few name a model, so two quick looks come first.
+    has_digit = re.search(r"\d", text)
+    any_listed = any(find("|".join(known.billions).replace(" ", "[ _-]?")))
+
     def sized(pattern: str) -> Iterator[tuple[re.Match[str], NamedModel]]:
-        for mention in find(pattern):
+        for mention in find(pattern) if has_digit else ():
             unit = _BILLIONS[mention["unit"].strip(" -")[0].lower()]
             size = int(mention["experts"] or 1) * float(mention["number"]) * unit
             yield mention, NamedModel(name=mention[0], billions=round(size, 3))
 
     def listed(*, with_size: bool) -> Iterator[tuple[re.Match[str], NamedModel]]:
-        for name, billions in known.billions.items():
+        for name, billions in known.billions.items() if any_listed else ():
             if bool(re.search(_SIZE, name)) == with_size:
                 loosely = name.replace(" ", "[ _-]?")
                 for mention in find(rf"{owner}{loosely}(?![a-z0-9]){tail}"):

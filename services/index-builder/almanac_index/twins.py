@@ -90,7 +90,8 @@ def _close_pairs(vectors: Vectors, own: int, first_other: int) -> dict[tuple[int
         apart = 1 - vectors[rows] @ others.T
         if first_other == 0:
             np.fill_diagonal(apart[:, start:], np.inf)
-        best = np.argpartition(apart, range(n), axis=1)[:, :n]
+        best = np.argpartition(apart, n - 1, axis=1)[:, :n]
+        best = np.take_along_axis(best, np.take_along_axis(apart, best, 1).argsort(1), 1)
         nearest[rows], distances[rows] = best + first_other, np.take_along_axis(apart, best, 1)
     # Half the page's own neighbourhood, and half the field's, which no swarm can shrink.
     ordinary = np.maximum((distances[:, -1] + np.median(distances[:, -1])) / 2, 1e-3)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -89,5 +90,5 @@ class PitchReader:
 
 def _resemblance(vector: Vectors, groups: list[Vectors]) -> Vectors:
     """To each group of examples: halfway between its closest one and its average."""
-    cosines = [group @ vector for group in groups]
-    return np.array([(group.max() + group.mean()) / 2 for group in cosines])
+    cosines = [(group @ vector).tolist() for group in groups]
+    return np.array([(max(group) + fmean(group)) / 2 for group in cosines])

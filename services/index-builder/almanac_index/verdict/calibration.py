@@ -1,6 +1,6 @@
 """What the verdict has learnt about one embedder, from the shipped examples alone."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
 import numpy as np
@@ -43,7 +43,7 @@ class Calibration:
     def to_bytes(self) -> bytes:
         plain = {k: v for k, v in vars(self).items() if k not in ("lens", "network")}
         return pack(
-            _VERSION, **plain, **vars(self.lens), network=self.network.model_dump_json().encode()
+            _VERSION, **plain, **asdict(self.lens), network=self.network.model_dump_json().encode()
         )
 
     @classmethod

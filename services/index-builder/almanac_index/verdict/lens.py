@@ -5,6 +5,7 @@ the collection lies along it. In a field of crypto projects, "is about crypto" s
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,10 +35,14 @@ class Lens:
     # A direction with this much energy is shrunk to 0.71 of its length.
     softness: float
 
-    def bend(self, vectors: Vectors) -> Vectors:
+    @cached_property
+    def _loss(self) -> Vectors:
         energy = np.maximum((self.directions**2).sum(axis=1), 1e-12)
-        loss = (1 - np.sqrt(self.softness / (self.softness + energy))) / energy
-        bent: Vectors = vectors - (vectors @ self.directions.T * loss) @ self.directions
+        loss: Vectors = (1 - np.sqrt(self.softness / (self.softness + energy))) / energy
+        return loss
+
+    def bend(self, vectors: Vectors) -> Vectors:
+        bent: Vectors = vectors - (vectors @ self.directions.T * self._loss) @ self.directions
         return bent
 
     def look(self, vectors: Vectors) -> Vectors:

@@ -1,5 +1,6 @@
 """`almanac serve`: the page and the API."""
 
+import gc
 from contextlib import ExitStack
 from threading import Event
 from typing import Annotated
@@ -15,6 +16,9 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 7860,
 ) -> None:
     """Serve the page and the API. A first start downloads the models and builds a field."""
+    # Imports make millions of objects that last. Searching them for garbage is a sixth of a start.
+    usual_thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
     from almanac_gateway.app import create_app
     from almanac_gateway.server import listening, wait_for_a_signal, warm_up
     from almanac_gateway.settings import GatewaySettings
@@ -27,6 +31,8 @@ def serve(
         with listening(create_app(wiring, settings, warmed_up), settings, host, port) as url:
             typer.echo(f"Loading {wiring.embedder.status().id} and the field...", err=True)
             warm_up(wiring, settings)
+            gc.freeze()
+            gc.set_threshold(*usual_thresholds)
             bars.close()
             warmed_up.set()
             typer.echo(f"The Almanac is open at {url}")
