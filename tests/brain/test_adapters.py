@@ -1,11 +1,14 @@
 import pytest
 
-from almanac_brain.adapters import find_adapter
+from almanac_advisor.memory import blank_conversation
+from almanac_advisor.prompts import ROUTING_TOOLS, routing_request, voice_request
+from almanac_advisor.voice.brief import Cue
+from almanac_brain.adapters import configured_adapter, find_adapter
 from almanac_brain.catalog import BRAINS, choose
 from almanac_brain.local import LocalBrain
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.settings import Settings
-from tests.brain.asking import write_adapter
+from tests.brain.asking import request, write_adapter
 from tests.support.models import SMOLLM
 
 MINICPM = BRAINS["full"].id
@@ -47,6 +50,28 @@ def test_a_folder_that_is_no_adapter_is_refused(tmp_path):
 @pytest.mark.parametrize("spec", [None, "none"])
 def test_the_base_model_runs_until_an_adapter_is_configured(spec):
     assert find_adapter(spec, BRAINS["full"]) is None
+
+
+def test_the_compact_brain_ships_with_a_small_adapter_that_knows_every_tool():
+    adapter = configured_adapter(Settings(models="compact"))
+    assert adapter.config.base_model_name_or_path == BRAINS["compact"].id
+    assert set(adapter.manifest.tools) == {tool.name for tool in ROUTING_TOOLS}
+    assert sum(file.stat().st_size for file in adapter.folder.iterdir()) < 10**7
+
+
+def test_the_shipped_adapter_was_taught_todays_prompts_and_takes_no_others():
+    manifest, new = configured_adapter(Settings(models="compact")).manifest, blank_conversation("a")
+    assert manifest.covers(routing_request("Hello", new, tuned=True, count_tokens=len))
+    assert manifest.covers(voice_request(Cue("plan", "A kite"), new, tuned=True, count_tokens=len))
+    assert not manifest.covers(request("Name a bird."))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"brain_adapter": "none"}, {"brain_model": SMOLLM}, {"brain_upstream_url": "http://vllm"}],
+)
+def test_the_shipped_adapter_stays_off_when_refused_or_for_another_model_or_a_server(change):
+    assert configured_adapter(Settings(models="compact", **change)) is None
 
 
 def test_a_missing_model_is_named_with_the_way_out(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from threading import Event
 
 import pytest
 from huggingface_hub import ModelCard
@@ -12,12 +13,21 @@ from almanac_brain.local import LocalBrain
 from almanac_brain.runtimes.gguf_lora import write_gguf_lora
 from almanac_brain.training import publishing, trainer
 from almanac_brain.training.recipe import Example, Recipe
+from almanac_contracts.models import BrainRequest, ChatMessage
 from almanac_contracts.settings import Settings
-from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, ask, request
+from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, ask, prose, request
 from tests.support.llama_server import LlamaServer
 from tests.support.models import SMOLLM
 
 LESSON = [Example(request(TOKYO, tools=(WEATHER,)), TOKYO_CALL)]
+ANOTHER_TEAMS = BrainRequest(
+    messages=(
+        ChatMessage(role="system", content="Answer briefly."),
+        ChatMessage(role="user", content="What is the capital of France?"),
+    ),
+    max_tokens=10,
+    temperature=0,
+)
 STEPS = 14
 RECIPE = Recipe(epochs=STEPS, learning_rate=4e-3, batch_size=1)
 
@@ -59,7 +69,9 @@ def test_the_adapter_names_its_base_and_anyone_may_read_it(trained):
 
 
 @pytest.mark.parametrize("runtime", ["transformers", "llama-cpp-python", "llama-server"])
-def test_each_runtime_serves_what_was_learnt(runtime, trained, smollm_gguf, tmp_path):
+def test_each_runtime_serves_what_was_learnt_and_the_base_model_to_other_prompts(
+    runtime, trained, smollm_gguf, tmp_path
+):
     adapter, url = str(trained[0]), None
     with ExitStack() as stack:
         if runtime == "llama-server":
@@ -71,6 +83,7 @@ def test_each_runtime_serves_what_was_learnt(runtime, trained, smollm_gguf, tmp_
         brain = LocalBrain(
             Settings(brain_model=model, brain_adapter=adapter, brain_upstream_url=url)
         )
+        assert "Paris" in prose(brain.stream(ANOTHER_TEAMS, Event()))
         call, finish = ask(brain, TOKYO, tools=(WEATHER,), max_tokens=30)
         assert brain.is_tuned()
         assert brain.status().detail == f"with the adapter {adapter}"

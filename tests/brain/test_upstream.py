@@ -64,6 +64,15 @@ def test_the_adapter_is_asked_for_by_its_served_name_and_shown_no_schemas(tmp_pa
     assert (body["model"], len(body["messages"]), "tools" in body) == ("mothback", 1, False)
 
 
+def test_a_prompt_that_the_adapter_was_not_taught_goes_to_the_base_model(tmp_path):
+    manifest = '{"call_format": "function-json", "tools": [], "system_prompts": ["Be a moth."]}'
+    server = model_server([MINICPM, "mothback"])
+    with brain_behind(server, brain_adapter=write_adapter(tmp_path, MINICPM, manifest)) as brain:
+        ask(brain, TOKYO, tools=(WEATHER,))
+    (body,) = server.state.bodies
+    assert (body["model"], "tools" in body) == (MINICPM, True)
+
+
 def test_a_server_without_the_adapter_is_not_used_in_its_place(tmp_path):
     adapter = write_adapter(tmp_path, MINICPM)
     with brain_behind(model_server([MINICPM]), brain_adapter=adapter) as brain:

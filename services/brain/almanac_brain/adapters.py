@@ -1,16 +1,19 @@
 """Finds the configured LoRA, and checks that it belongs to the configured model."""
 
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from pydantic import ValidationError
 
 from almanac_brain.calls.formats import CallFormat
-from almanac_brain.catalog import BRAINS, BrainModel, is_build_of
+from almanac_brain.catalog import BRAINS, BrainModel, choose, is_build_of
 from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError
+from almanac_contracts.models import BrainRequest
 from almanac_contracts.serving.weights import Weights, fetch
+from almanac_contracts.settings import Settings
 
 SETTING = "ALMANAC_BRAIN_ADAPTER"
 NO_ADAPTER = "none"
@@ -36,6 +39,15 @@ class Manifest(Value):
     version: Literal[1] = 1
     call_format: CallFormat
     tools: tuple[str, ...]
+    # It runs only under these, since it answers anything else with one of its own calls.
+    system_prompts: tuple[str, ...] | None = None
+
+    def covers(self, request: BrainRequest) -> bool:
+        return self.system_prompts is None or system_prompt(request) in self.system_prompts
+
+
+def system_prompt(request: BrainRequest) -> str:
+    return next((each.content for each in request.messages if each.role == "system"), "")
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,15 @@ class Adapter:
     folder: Path
     config: PeftConfig
     manifest: Manifest | None
+
+
+def configured_adapter(settings: Settings) -> Adapter | None:
+    """The one that is named, or else the model's own. A model server has only what it was given."""
+    model = choose(settings)
+    if model.shipped_adapter and not (settings.brain_adapter or settings.brain_upstream_url):
+        folder = Path(str(files("almanac_brain") / model.shipped_adapter))
+        return _read_adapter(model.shipped_adapter, folder)
+    return find_adapter(settings.brain_adapter, model)
 
 
 def find_adapter(spec: str | None, model: BrainModel) -> Adapter | None:

@@ -13,12 +13,14 @@ class BrainModel:
     call_format: CallFormat = "tool-call"
     parameters: int | None = None
     licence: str | None = None
+    # The folder in this package of the adapter that it runs with unless another is named.
+    shipped_adapter: str | None = None
 
 
 BRAINS: dict[ModelSet, BrainModel] = {
     "full": BrainModel("openbmb/MiniCPM5-1B", "minicpm", 1_080_000_000, "apache-2.0"),
     "compact": BrainModel(
-        "HuggingFaceTB/SmolLM2-360M-Instruct", "tool-call", 362_000_000, "apache-2.0"
+        "HuggingFaceTB/SmolLM2-360M-Instruct", "tool-call", 362_000_000, "apache-2.0", "mothback"
     ),
 }
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 
-from almanac_brain.adapters import Adapter, find_adapter
+from almanac_brain.adapters import Adapter, configured_adapter
 from almanac_brain.catalog import BrainModel, choose
 from almanac_brain.output import OutputReader
 from almanac_brain.prompting import Prompter
@@ -31,7 +31,15 @@ _WARM_UP = BrainRequest(messages=(ChatMessage(role="user", content="Hello"),), m
 class Loaded:
     runtime: Runtime
     adapter: Adapter | None
+    # In the base model's own call format.
     prompter: Prompter
+    tuned_prompter: Prompter
+
+    def job(self, request: BrainRequest) -> Job:
+        manifest = self.adapter.manifest if self.adapter else None
+        if manifest and not manifest.covers(request):
+            return replace(self.prompter.job(request), adapted=False)
+        return self.tuned_prompter.job(request)
 
 
 class LocalBrain:
@@ -76,7 +84,7 @@ class LocalBrain:
         return loaded.runtime.count_tokens(loaded.prompter.as_text(text))
 
     def stream(self, request: BrainRequest, cancel: Event) -> Generator[BrainOutput, None, None]:
-        job = self._loader.get().prompter.job(request)
+        job = self._loader.get().job(request)
         reader = OutputReader(request.tools, request.stop)
         step = Step()
         with closing(self._generate(job)) as steps:
@@ -101,20 +109,18 @@ class LocalBrain:
     def _load(self) -> Loaded:
         loaded = load_brain(self._settings)
         if self._has_own_device and not self._settings.brain_upstream_url:
-            list(loaded.runtime.generate(loaded.prompter.job(_WARM_UP)))
+            list(loaded.runtime.generate(loaded.job(_WARM_UP)))
         return loaded
 
 
 def load_brain(settings: Settings) -> Loaded:
     model = choose(settings)
-    adapter = find_adapter(settings.brain_adapter, model)
+    adapter = configured_adapter(settings)
     runtime = _runtime(settings, model, adapter)
-    if adapter and adapter.manifest:
-        manifest = adapter.manifest
-        prompter = Prompter(manifest.call_format, runtime.control_tokens, manifest.tools)
-    else:
-        prompter = Prompter(model.call_format, runtime.control_tokens)
-    return Loaded(runtime, adapter, prompter)
+    native = tuned = Prompter(model.call_format, runtime.control_tokens)
+    if adapter and (manifest := adapter.manifest):
+        tuned = Prompter(manifest.call_format, runtime.control_tokens, manifest.tools)
+    return Loaded(runtime, adapter, native, tuned)
 
 
 def _runtime(settings: Settings, model: BrainModel, adapter: Adapter | None) -> Runtime:

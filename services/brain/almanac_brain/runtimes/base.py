@@ -23,6 +23,8 @@ class Job:
     grammar: str
     # For its sampling settings.
     request: BrainRequest
+    # Whether the adapter, if there is one, takes part.
+    adapted: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The brain through llama-cpp-python, for a GGUF."""
 
 import codecs
+import ctypes
 import os
 from contextlib import closing
 from pathlib import Path
@@ -58,6 +59,7 @@ class LlamaRuntime(Runtime):
             if llama_cpp.llama_vocab_is_control(self._vocabulary, token)
         ]
         self._prefix_cache = prefix_cache
+        self._adapted = True
         # One context holds one reply, and two threads in it crash the process.
         self._lock = Lock()
 
@@ -80,6 +82,8 @@ class LlamaRuntime(Runtime):
     def _write(self, job: Job, prompt: list[int], budget: int) -> Steps:
         """Uses `generate`, since the completion calls delete special tokens from their text."""
         request = job.request
+        if job.adapted != self._adapted:
+            self._switch_adapter(job.adapted)
         if not self._prefix_cache:
             self._llama.reset()
         self._llama.set_seed(llama_cpp.LLAMA_DEFAULT_SEED if request.seed is None else request.seed)
@@ -99,6 +103,14 @@ class LlamaRuntime(Runtime):
                     return
                 text = decoder.decode(self._llama.detokenize([token], special=True))
                 yield Step(text, len(prompt), count, cut_short=count == budget)
+
+    def _switch_adapter(self, adapted: bool) -> None:
+        """`Llama` sets its adapter only once, so this goes through the C interface."""
+        adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(self._llama._lora_adapter)
+        scales = (ctypes.c_float * 1)(1)
+        llama_cpp.llama_set_adapters_lora(self._llama.ctx, adapters, int(adapted), scales)
+        self._llama.reset()
+        self._adapted = adapted
 
     def _encode(self, text: str) -> list[int]:
         return list(self._llama.tokenize(text.encode(), add_bos=False, special=True))

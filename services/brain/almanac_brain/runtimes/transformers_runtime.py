@@ -38,12 +38,8 @@ class TransformersRuntime(Runtime):
         self._tokenizer = ChatTokenizer(folder)
         self.control_tokens = self._tokenizer.control_tokens
         model = load_model(folder)
-        if adapter:
-            from peft import PeftModel
-
-            # Merged on the CPU, since ZeroGPU has no real device at start-up.
-            model = PeftModel.from_pretrained(model, adapter.folder, torch_device="cpu")
-            model = model.merge_and_unload(safe_merge=True)
+        self._lora_layers = _add_adapter(model, adapter) if adapter else []
+        self._adapted = True
         self._model = model.to(best_device()).eval()
         config = model.config
         self._context = min(MAX_CONTEXT_TOKENS, config.max_position_embeddings)
@@ -55,7 +51,8 @@ class TransformersRuntime(Runtime):
         )
         # Sliding-window and recurrent layers can't be cut back to an earlier token.
         reusable = all(type(layer) is DynamicLayer for layer in DynamicCache(config=config).layers)
-        self._prefixes = PrefixCache(PREFIX_CACHE_TOKENS)
+        # The same tokens have other states with the adapter than without.
+        self._prefixes = {adapted: PrefixCache(PREFIX_CACHE_TOKENS) for adapted in (True, False)}
         self._caches_prefixes = prefix_cache and reusable
         self._lock = Lock()
 
@@ -66,15 +63,16 @@ class TransformersRuntime(Runtime):
         prompt = self._tokenizer.prompt(job)
         budget = token_budget(job, len(prompt), self._context)
         constraint = self._constraints.start(job.grammar) if job.grammar else None
+        prefixes = self._prefixes[job.adapted]
         with self._lock:
-            known, states = self._prefixes.lookup(prompt)
+            known, states = prefixes.lookup(prompt)
         cache = DynamicCache(states or None, config=self._model.config)
         for start in range(known, len(prompt), PREFILL_TOKENS):
             yield Step(prompt_tokens=len(prompt))
-            logits = self._read(prompt[start : start + PREFILL_TOKENS], cache)
+            logits = self._read(prompt[start : start + PREFILL_TOKENS], cache, job.adapted)
         if self._caches_prefixes:
             with self._lock:
-                self._prefixes.store(prompt, [(layer.keys, layer.values) for layer in cache.layers])
+                prefixes.store(prompt, [(layer.keys, layer.values) for layer in cache.layers])
 
         sampler = _Sampler(job.request)
         decoder = DecodeStream(skip_special_tokens=False)
@@ -96,14 +94,28 @@ class TransformersRuntime(Runtime):
             yield Step(text, len(prompt), len(written), cut_short)
             if complete or cut_short:
                 return
-            logits = self._read(tokens, cache)
+            logits = self._read(tokens, cache, job.adapted)
 
-    def _read(self, tokens: list[int], cache: Any) -> Any:
+    def _read(self, tokens: list[int], cache: Any, adapted: bool) -> Any:
         """Adds `tokens` to `cache`, and gives the logits of the token after them."""
         with self._lock, torch.inference_mode():
+            if adapted != self._adapted:
+                for layer in self._lora_layers:
+                    layer.enable_adapters(adapted)
+                self._adapted = adapted
             ids = torch.tensor([tokens], device=self._model.device)
             output = self._model(ids, cache=cache, use_cache=True, logits_to_keep=1)
             return output.logits[0, -1].float().cpu()
+
+
+def _add_adapter(model: Any, adapter: Adapter) -> list[Any]:
+    """Gives its layers, which stay unmerged so that they can be switched off."""
+    from peft import PeftModel
+    from peft.tuners.tuners_utils import BaseTunerLayer
+
+    # On the CPU, since ZeroGPU has no real device at start-up.
+    PeftModel.from_pretrained(model, adapter.folder, torch_device="cpu")
+    return [layer for layer in model.modules() if isinstance(layer, BaseTunerLayer)]
 
 
 class _Sampler:

@@ -4,6 +4,8 @@ The server is asked for raw text and its own tool parser is left idle, since vLL
 arguments of a call with a JSON body. Each server ignores the fields that are meant for the others.
 """
 
+from contextlib import suppress
+
 from cachetools.func import ttl_cache
 
 from almanac_brain.adapters import SERVED_NAME
@@ -47,13 +49,13 @@ class UpstreamRuntime(Runtime):
 
     def trouble(self) -> str | None:
         try:
-            self._served()
+            self._served(self._with_adapter)
         except AlmanacError as error:
             return str(error)
         return None
 
     def count_tokens(self, text: str) -> int:
-        served = self._served()
+        served = self._served(self._with_adapter)
         # Ollama has no route to its tokenizer.
         if served.owned_by not in ("vllm", "llamacpp"):
             return -(-len(text.encode()) // _BYTES_A_TOKEN)
@@ -78,7 +80,7 @@ class UpstreamRuntime(Runtime):
     def _body(self, job: Job) -> dict[str, object]:
         request = job.request
         body = streaming_body(request) | {
-            "model": self._served().id,
+            "model": self._served(self._with_adapter).id,
             "messages": job.messages,
             "tools": job.template_tools,
             "tool_choice": "none",
@@ -93,6 +95,11 @@ class UpstreamRuntime(Runtime):
             "repeat_penalty": request.repetition_penalty,
             "cache_prompt": self._prefix_cache,
         }
+        if not job.adapted:
+            # vLLM lists the base model beside the adapter, and llama-server takes a scale.
+            body["lora"] = [{"id": 0, "scale": 0}]
+            with suppress(ModelUnavailableError):
+                body["model"] = self._served(False).id
         if not job.template_tools:
             del body["tools"], body["tool_choice"]
         if job.grammar:
@@ -100,10 +107,10 @@ class UpstreamRuntime(Runtime):
             body |= {"structured_outputs": {"grammar": job.grammar}, "grammar": job.grammar}
         return body
 
-    def _find_served(self) -> _Served:
+    def _find_served(self, adapted: bool) -> _Served:
         listed = self._server.ask(_ServedList, "GET", "/v1/models", timeout=_QUICK_SECONDS)
         served = listed.data or []
-        wanted = SERVED_NAME if self._with_adapter else self._model
+        wanted = SERVED_NAME if adapted else self._model
         exact = [model for model in served if model.id.removesuffix(":latest") == wanted]
         alike = [model for model in served if is_build_of(model.id, wanted.removesuffix(".gguf"))]
         if exact or alike:
@@ -111,7 +118,7 @@ class UpstreamRuntime(Runtime):
         names = ", ".join(model.id for model in served) or "no model"
         way_out = (
             f"Serve the adapter under the name {SERVED_NAME}, or unset ALMANAC_BRAIN_ADAPTER."
-            if self._with_adapter
+            if adapted
             else "Set ALMANAC_BRAIN_MODEL to the name of the one to use."
         )
         raise ModelUnavailableError(f"The model server has {names}, and no {wanted}. {way_out}")

@@ -13,7 +13,7 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft
 from peft.helpers import disable_input_dtype_casting
 from safetensors.torch import save
 
-from almanac_brain.adapters import MANIFEST_FILE, WEIGHTS_FILE, Manifest
+from almanac_brain.adapters import MANIFEST_FILE, WEIGHTS_FILE, Manifest, system_prompt
 from almanac_brain.calls.formats import write_call
 from almanac_brain.prompting import Prompter
 from almanac_brain.runtimes.pretrained import ChatTokenizer, best_device, best_dtype, load_model
@@ -68,7 +68,9 @@ def train_adapter(
             checkpoint.save(losses)
         progress(len(losses), len(batches))
 
-    _save(model, base, Manifest(call_format=CALL_FORMAT, tools=tuple(tools)), out)
+    prompts = tuple(sorted({system_prompt(example.request) for example in examples}))
+    manifest = Manifest(call_format=CALL_FORMAT, tools=tuple(tools), system_prompts=prompts)
+    _save(model, base, manifest, out)
     checkpoint.path.unlink(missing_ok=True)
     return Run(
         base=base,

@@ -100,7 +100,7 @@ def tokens(rig: Rig) -> Iterator[Row]:
 
     def bare() -> float:
         started = time.perf_counter()
-        *_, last = loaded.runtime.generate(loaded.prompter.job(_LONG_REPLY))
+        *_, last = loaded.runtime.generate(loaded.job(_LONG_REPLY))
         return last.completion_tokens / (time.perf_counter() - started)
 
     def served() -> float:

@@ -1,7 +1,6 @@
 """Names the brains to compare."""
 
-from almanac_brain import catalog
-from almanac_brain.adapters import NO_ADAPTER, find_adapter
+from almanac_brain.adapters import NO_ADAPTER, configured_adapter
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Brain
 from almanac_contracts.settings import Settings
@@ -15,8 +14,7 @@ CONFIGURED = "configured"
 def default_contenders(settings: Settings) -> list[str]:
     if settings.brain_url or settings.brain_upstream_url:
         return [CLASSIFIER, CONFIGURED]
-    has_adapter = find_adapter(settings.brain_adapter, catalog.choose(settings)) is not None
-    return [CLASSIFIER, BASE, CONFIGURED] if has_adapter else [CLASSIFIER, BASE]
+    return [CLASSIFIER, BASE, CONFIGURED] if configured_adapter(settings) else [CLASSIFIER, BASE]
 
 
 def contender_settings(name: str, settings: Settings) -> Settings:
