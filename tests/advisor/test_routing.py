@@ -94,6 +94,15 @@ def test_an_argument_that_the_builder_never_gave_is_left_out(visitor, brain, tor
     assert visitor.say("anything at all").tool.args == {}
 
 
+@pytest.mark.parametrize(("confidence", "routed_by"), [(0.79, "brain"), (0.8, "classifier")])
+def test_a_tuned_brain_is_asked_until_the_classifier_is_quite_sure(
+    visitor, brain, torn, confidence, routed_by
+):
+    torn(confidence)
+    brain.tuned, brain.scripts = True, [[ToolCall(name="list_projects")]]
+    assert visitor.say("anything at all").tool.routed_by == routed_by
+
+
 def test_a_weak_brain_is_not_asked_to_route(visitor, brain, torn):
     assert visitor.say("bees maybe").tool.routed_by == "classifier"
     assert brain.requests == []

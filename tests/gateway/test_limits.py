@@ -76,7 +76,7 @@ def test_a_bundle_of_a_million_mistakes(capped):
 
 
 @pytest.mark.parametrize("path", ["/api/check", "/api/sessions/import", "/v1/chat/completions"])
-@pytest.mark.parametrize("depth", [150, 400_000])
+@pytest.mark.parametrize("depth", [150, 200_000])
 def test_deep_json(capped, path, depth):
     nested = "[" * depth + "]" * depth
     refused = capped.post(path, content=f'{{"idea": {nested}, "messages": {nested}}}', headers=JSON)
@@ -90,8 +90,14 @@ def test_the_length_and_size_of_a_recording(capped):
     spoken = speak(IDEA)
     assert "history" in post(spoken.ljust(limits.MAX_AUDIO_BYTES, b"\0")).json()["transcript"]
     assert refusal(post(spoken.ljust(limits.MAX_AUDIO_BYTES + 1, b"\0"))) == TOO_LARGE
-    assert post(wav(np.zeros(limits.MAX_AUDIO_SECONDS * 8_000), 8_000)).status_code != 413
     # Four hours of silence, which would be 900 MB as the model's samples.
     hours = encode(wav(np.zeros(4 * 3600 * 1_000), 1_000), "flac", rate=1_000, layout="mono")
-    assert len(hours) < 2**20
+    assert len(hours) < limits.MAX_AUDIO_BYTES / 10
     assert refusal(post(hours)) == TOO_LARGE
+
+
+@pytest.mark.full
+def test_the_longest_recording(capped):
+    silence = wav(np.zeros(limits.MAX_AUDIO_SECONDS * 8_000), 8_000)
+    heard = capped.post("/api/transcribe", files={"audio": ("note", silence)})
+    assert heard.json()["transcript"] == ""

@@ -1,6 +1,6 @@
 """Word error rate and CPU time of the compact transcriber, in float32, bfloat16, int8 and ONNX.
 
-    python -m tests.measure.asr_precision PROBES.jsonl VOICE.onnx
+    python -m tests.measure.asr_precision PROBES.jsonl VOICE.onnx [PRECISION ...]
 
 It needs `pip install onnx onnxruntime piper-tts`. Piper speaks the first 20 ideas of the file with
 the given voice. ONNX runs the encoder, which is most of the work.
@@ -65,13 +65,13 @@ def load(variant):
     return transcriber
 
 
-def main(probes, voice_path):
+def main(probes, voice_path, *precisions):
     torch.set_num_threads(1)
     ideas = [json.loads(line)["idea"] for line in Path(probes).read_bytes().splitlines()[:20]]
     voice = PiperVoice.load(voice_path)
     notes = [speak(voice, idea) for idea in ideas]
-    for precision, variant in VARIANTS.items():
-        transcriber = load(variant)
+    for precision in precisions or VARIANTS:
+        transcriber = load(VARIANTS[precision])
         started = time.process_time()
         heard = [words(transcriber.transcribe(note)) for note in notes]
         seconds = (time.process_time() - started) / len(notes)

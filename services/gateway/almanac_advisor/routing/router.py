@@ -18,8 +18,10 @@ from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.events import Action
 from almanac_contracts.models import ToolCall
 
-# Under this confidence the brain is asked, where there is one that routes well.
+# Under these confidences the brain is asked, where there is one that routes well. A tuned one is
+# right more often than the classifier up to about 0.9 (docs/figures.md), but takes seconds.
 _CLEAR = 0.5
+_CLEAR_IF_TUNED = 0.8
 # Under this the builder is asked, since the classifier is then more often wrong than right.
 _LIKELY = 0.3
 _UNREADABLE_CALL = "The language model gave no usable tool call, so I went by your wording."
@@ -82,14 +84,14 @@ class Router:
         guess = self.classifier.guess(without_titles(message, desk.conversation))
         if not (guess.intent.tool or self.classifier.could_be_talk(message)):
             return _route("rule", Intent.PITCH, message, desk)
-        if guess.confidence < _CLEAR and watchdog and self._may_ask(watchdog):
+        if guess.confidence < _CLEAR_IF_TUNED and watchdog and self._may_ask(guess, watchdog):
             return replace(self._climb_down(guess, message, desk, watchdog), used_brain=True)
         return _best_effort("classifier", guess, message, desk)
 
-    def _may_ask(self, watchdog: Watchdog) -> bool:
+    def _may_ask(self, guess: Guess, watchdog: Watchdog) -> bool:
         try:
             watchdog.require_ready()
-            return self.brain_routes or watchdog.brain.is_tuned()
+            return (self.brain_routes and guess.confidence < _CLEAR) or watchdog.brain.is_tuned()
         except AlmanacError:
             return False
 
