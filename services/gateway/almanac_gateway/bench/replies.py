@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from statistics import median
 from threading import Event
@@ -73,26 +73,35 @@ def first_card(rig: Rig) -> Iterator[Row]:
 
 
 def first_token(rig: Rig) -> Iterator[Row]:
-    """The prompt is the advisor's for a base model: a fixed beginning, then a new idea."""
+    """The advisor's two prompts for a base model. Each has a fixed beginning, then a new idea."""
+    prompts: dict[str, Callable[[str], BrainRequest]] = {
+        "all tool schemas": lambda idea: routing_request(
+            idea, _NEW, tuned=False, count_tokens=lambda _: 0
+        ),
+        "a short prompt": lambda idea: voice_request(
+            Cue("plan", idea), _NEW, tuned=False, count_tokens=lambda _: 0
+        ),
+    }
 
-    def ask(http: httpx.Client, idea: str) -> None:
-        request = voice_request(Cue("plan", idea), _NEW, tuned=False, count_tokens=lambda _: 0)
+    def ask(http: httpx.Client, request: BrainRequest) -> None:
         with closing(_chunks(http, request.model_copy(update={"max_tokens": 1}))) as chunks:
             next(chunks)
 
     with running("service brain", rig.variables | {"ALMANAC_BRAIN_PREFIX_CACHE": "false"}) as plain:
         plain.wait_until_ready()
         both = (rig.gateway.http, plain.http)
-        _, *rounds = ([seconds(ask, http, idea) for http in both] for idea in rig.ideas(8))
-    cached, uncached = map(median, zip(*rounds, strict=True))
-    yield Row(
-        what="the brain's first token",
-        unit="s",
-        measured=cached,
-        baseline=uncached,
-        aim="sooner by",
-        target=3,
-    )
+        for name, prompt in prompts.items():
+            requests = map(prompt, rig.ideas(6))
+            _, *rounds = ([seconds(ask, http, request) for http in both] for request in requests)
+            cached, uncached = map(median, zip(*rounds, strict=True))
+            yield Row(
+                what=f"the brain's first token, after {name}",
+                unit="s",
+                measured=cached,
+                baseline=uncached,
+                aim="sooner by",
+                target=3,
+            )
 
 
 def tokens(rig: Rig) -> Iterator[Row]:
