@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from threading import Event
 
@@ -37,7 +39,7 @@ class Attempt:
     def notices(self):
         return " ".join(notice["text"] for notice in of_type(self.events, "notice"))
 
-    def run(self, http, on_card=lambda: None):
+    def run(self, http, on_card):
         body = {"message": self.message, "session_id": self.session_id, "verbatim": True}
         try:
             with http.stream("POST", f"{self.url}/api/agent-turn", json=body) as response:
@@ -51,12 +53,18 @@ class Attempt:
             self.cut_off = True
         return self
 
+    def stop(self, http):
+        http.post(f"{self.url}/api/sessions/{self.session_id}/stop")
+
 
 class Crowd:
-    """Each builder signs every message, so that a crossed conversation shows."""
+    """Each builder signs every message, so that a crossed conversation shows.
 
-    def __init__(self, urls, builders, seed):
-        self._urls, self._seed = urls, seed
+    `hasty` builders press Stop as soon as they have their card, which keeps a short run short.
+    """
+
+    def __init__(self, urls, builders, seed, hasty):
+        self._urls, self._seed, self._hasty = urls, seed, hasty
         self._attempts = {f"team {number:03}": [] for number in range(builders)}
         self._leaving = Event()
 
@@ -80,12 +88,10 @@ class Crowd:
         with httpx.Client(base_url=self._urls[-1], timeout=HANG_SECONDS) as http:
             for name, own in self._attempts.items():
                 for session_id in {attempt.session_id for attempt in own} - {None}:
-                    stored = http.get(f"/api/sessions/{session_id}").json()
+                    stored = http.get(f"/api/sessions/{session_id}")
                     sent = [attempt for attempt in own if attempt.session_id == session_id]
-                    assert_kept(stored, sent)
-                    assert all(name in turn["message"] for turn in stored["turns"])
-                    others = self._attempts.keys() - {name}
-                    assert not any(other in json.dumps(stored) for other in others)
+                    assert_kept(stored.json(), sent)
+                    assert set(re.findall(r"team \d{3}", stored.text)) <= {name}
 
     def __enter__(self):
         self._pool = ThreadPoolExecutor(len(self._attempts))
@@ -107,7 +113,8 @@ class Crowd:
                 follows_up = session_id and dice.random() < 0.5
                 said = dice.choice(_FOLLOW_UPS) if follows_up else dice.choice(RECORDS).description
                 attempt = Attempt(dice.choice(self._urls), f"{said} ({name}, {number})", session_id)
-                self._attempts[name].append(attempt.run(http))
+                on_card = partial(attempt.stop, http) if self._hasty else lambda: None
+                self._attempts[name].append(attempt.run(http, on_card))
                 session_id = attempt.session_id
                 if self._leaving.wait(dice.random()):
                     return

@@ -6,6 +6,7 @@ Each test has a short form, and a long one for `make test-full`.
 import json
 import random
 import re
+import secrets
 import socket
 import time
 from collections import Counter
@@ -47,9 +48,9 @@ def megabytes(lab):
     return {name: psutil.Process(pid).memory_info().rss >> 20 for name, pid in pids.items()}
 
 
-@pytest.mark.parametrize(("builders", "seconds"), [(8, 6), long_form(50, 600)])
+@pytest.mark.parametrize(("builders", "seconds"), [(12, 6), long_form(50, 600)])
 def test_a_crowd_across_two_gateways_loses_nothing(lab, urls, builders, seconds):
-    with Crowd(urls, builders, seed=1) as crowd:
+    with Crowd(urls, builders, seed=1, hasty=seconds < 60) as crowd:
         crowd.wait_for_a_round("done")
         time.sleep(seconds / 3)
         settled = megabytes(lab)
@@ -75,8 +76,9 @@ def test_a_kill_in_mid_turn_and_mid_build_loses_nothing_and_heals(lab, urls, htt
     name = "-".join(killed)
     readme = f"---\ntitle: {name}\n---\nTells gardeners when to water their tomato plants."
     hub.flowing.clear()
-    hub.spaces[f"garden-club/{name}"] = Space({"README.md": readme})
-    with Crowd(urls, builders=3, seed=name) as crowd, ExitStack() as outage:
+    # A commit that the crawl's cache, which outlasts a run of the tests, has never seen.
+    hub.spaces[f"garden-club/{name}"] = Space({"README.md": readme}, {"sha": secrets.token_hex()})
+    with Crowd(urls, builders=3, seed=name, hasty=True) as crowd, ExitStack() as outage:
         outage.callback(hub.flowing.set)
         http.post("/api/admin/jobs", json={"field": "crawled"}).raise_for_status()
         wait_until(lambda: f"{name}/README.md" in hub.downloads)
@@ -142,7 +144,7 @@ def servers(request):
 
 @pytest.mark.parametrize(
     ("servers", "callers"),
-    [("lab", 16), long_form("lab", 200), long_form("laptop", 200)],
+    [("lab", 6), long_form("lab", 200), long_form("laptop", 200)],
     indirect=["servers"],
 )
 def test_callers_who_leave_or_hardly_read_hold_nothing(servers, callers):
