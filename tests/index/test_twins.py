@@ -119,7 +119,8 @@ def test_memory_grows_with_the_field_and_not_with_its_square(field, monkeypatch)
         tracemalloc.stop()
         return most
 
-    assert peak(3000) < 5 * peak(750)
+    # Linear is 4 times, give or take a dictionary doubling, and quadratic is 16.
+    assert peak(3000) < 8 * peak(750)
 
 
 @pytest.fixture
