@@ -66,15 +66,16 @@ def test_readmes_at_the_limit_far_over_it_and_with_a_billion_aliases(tmp_path):
 @pytest.mark.parametrize(
     ("name", "start", "row", "end"),
     [
-        ("a.csv", "title,description\n", "P{},{}\n", ""),
-        ("a.jsonl", "", '{{"title":"P{}","description":"{}"}}\n', ""),
-        ("a.json", "[", '{{"title":"P{}","description":"{}"}},', '{"title":"Last"}]'),
+        ("a.csv", "title,unread\n", "P{},{}\n", ""),
+        ("a.jsonl", "", '{{"title":"P{}","unread":"{}"}}\n', ""),
+        ("a.json", "[", '{{"title":"P{}","unread":"{}"}},', '{"title":"Last"}]'),
     ],
     ids=["csv", "jsonl", "json"],
 )
 def test_the_most_rows_in_the_largest_file_and_millions_of_short_ones(
     tmp_path, name, start, row, end
 ):
+    # In a column that is not read, since cleaning 250 MB of prose takes many minutes.
     text = "Waters the plants. " * 54
     rows = (row.format(number, text) for number in range(MAX_ROWS - bool(end)))
     (tmp_path / name).write_text(start + "".join(rows) + end)
