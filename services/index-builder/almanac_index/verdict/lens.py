@@ -38,8 +38,8 @@ class Lens:
     @cached_property
     def _loss(self) -> Vectors:
         energy = np.maximum((self.directions**2).sum(axis=1), 1e-12)
-        loss: Vectors = (1 - np.sqrt(self.softness / (self.softness + energy))) / energy
-        return loss
+        loss = (1 - np.sqrt(self.softness / (self.softness + energy))) / energy
+        return np.asarray(loss, dtype=np.float32)
 
     def bend(self, vectors: Vectors) -> Vectors:
         bent: Vectors = vectors - (vectors @ self.directions.T * self._loss) @ self.directions
