@@ -42,8 +42,7 @@ class Lens:
         return np.asarray(loss, dtype=np.float32)
 
     def bend(self, vectors: Vectors) -> Vectors:
-        bent: Vectors = vectors - (vectors @ self.directions.T * self._loss) @ self.directions
-        return bent
+        return np.asarray(vectors - (vectors @ self.directions.T * self._loss) @ self.directions)
 
     def look(self, vectors: Vectors) -> Vectors:
         return _unit(self.bend(vectors))
