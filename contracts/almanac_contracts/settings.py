@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from almanac_contracts.errors import BadInputError
 
 ModelSet = Literal["compact", "full"]
+# The settings that name weights.
+MODEL_SETTINGS = ("embed_model", "brain_model", "asr_model", "brain_adapter")
 
 
 class Settings(BaseSettings):

@@ -18,6 +18,7 @@ from almanac_brain.local import LocalBrain, load_brain
 from almanac_contracts.errors import UnavailableError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import BrainRequest, ChatMessage
+from almanac_contracts.serving.client import lines
 from almanac_gateway.bench.rig import Rig
 from almanac_gateway.bench.rows import Row, seconds
 from almanac_gateway.bench.servers import running
@@ -32,8 +33,8 @@ _LONG_REPLY = BrainRequest(
 
 def _chunks(http: httpx.Client, request: BrainRequest) -> Generator[str, None, None]:
     with http.stream("POST", "/v1/chat/completions", json=streaming_body(request)) as response:
-        lines = response.raise_for_status().iter_lines()
-        yield from (line.removeprefix("data: ") for line in lines if line.startswith("data: {"))
+        events = lines(response.raise_for_status())
+        yield from (line.removeprefix("data: ") for line in events if line.startswith("data: {"))
 
 
 def long_reply(http: httpx.Client) -> Iterator[str]:
@@ -54,7 +55,7 @@ def first_card(rig: Rig) -> Iterator[Row]:
         started = time.perf_counter()
         with rig.gateway.http.stream("POST", "/api/agent-turn", json={"message": idea}) as turn:
             # To the end, so that the reply takes nothing from the next measure.
-            arrivals = {json.loads(line)["type"]: time.perf_counter() for line in turn.iter_lines()}
+            arrivals = {json.loads(line)["type"]: time.perf_counter() for line in lines(turn)}
         if "card" not in arrivals:
             raise UnavailableError(f"The turn for {idea!r} gave no card.")
         return arrivals["card"] - started

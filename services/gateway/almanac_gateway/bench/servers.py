@@ -15,11 +15,10 @@ import httpx
 import psutil
 
 from almanac_contracts.errors import UnavailableError
-from almanac_contracts.settings import Settings
+from almanac_contracts.settings import MODEL_SETTINGS, Settings
 
 _PATIENCE_SECONDS = 1_800
 _POLL_SECONDS = 0.05
-_MODEL_SETTINGS = ("models", "embed_model", "brain_model", "asr_model", "brain_adapter")
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ def environment(settings: Settings) -> dict[str, str]:
     others = {name: value for name, value in os.environ.items() if not name.startswith("ALMANAC_")}
     ours = {
         f"ALMANAC_{name.upper()}": str(getattr(settings, name) or "")
-        for name in ("home", *_MODEL_SETTINGS)
+        for name in ("home", "models", *MODEL_SETTINGS)
     }
     return others | ours | {"ALMANAC_RATE_LIMIT": "off"}
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo
 from almanac_contracts.serving.weights import Weights, fetch
-from almanac_contracts.settings import Settings
+from almanac_contracts.settings import MODEL_SETTINGS, Settings
 from almanac_gateway.server import FIRST_IDEA
 from almanac_gateway.space.card import fill, space_card
 from almanac_gateway.space.code import write_code
@@ -19,7 +19,6 @@ from almanac_index.progress import Progress
 from almanac_index.stores.store import Build, unknown_field, valid_name
 
 PREBUILT = "prebuilt"
-_MODEL_SETTINGS = ("embed_model", "brain_model", "asr_model", "brain_adapter")
 
 Warn = Callable[[str], None]
 
@@ -93,7 +92,7 @@ def _is_crawled(field: FieldInfo) -> bool:
 
 def _write_app(folder: Path, settings: Settings, field: str) -> None:
     variables = {"ALMANAC_MODELS": settings.models, "ALMANAC_DEFAULT_FIELD": field}
-    for setting in _MODEL_SETTINGS:
+    for setting in MODEL_SETTINGS:
         if spec := getattr(settings, setting):
             variable = f"ALMANAC_{setting.upper()}"
             variables[variable] = _carried(spec, variable, folder)
