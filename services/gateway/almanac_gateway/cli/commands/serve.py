@@ -1,6 +1,5 @@
 """`almanac serve`: the page and the API."""
 
-import gc
 from contextlib import ExitStack
 from threading import Event
 from typing import Annotated
@@ -16,24 +15,22 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 7860,
 ) -> None:
     """Serve the page and the API. A first start downloads the models and builds a field."""
-    # Imports make millions of objects that last. Searching them for garbage is a sixth of a start.
-    usual_thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    from almanac_gateway.app import create_app
-    from almanac_gateway.server import listening, wait_for_a_signal, warm_up
-    from almanac_gateway.settings import GatewaySettings
-    from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_gateway.quick_start import starting_quickly
 
-    settings, warmed_up = GatewaySettings(), Event()
-    with ExitStack() as bars:
-        wiring = Wiring(settings, progress=bars.enter_context(terminal_progress()))
+    with ExitStack() as start:
+        start.enter_context(starting_quickly())
+        from almanac_gateway.app import create_app
+        from almanac_gateway.server import listening, wait_for_a_signal, warm_up
+        from almanac_gateway.settings import GatewaySettings
+        from almanac_gateway.wiring import Wiring
+        from almanac_index.progress import terminal_progress
+
+        settings, warmed_up = GatewaySettings(), Event()
+        wiring = Wiring(settings, progress=start.enter_context(terminal_progress()))
         with listening(create_app(wiring, settings, warmed_up), settings, host, port) as url:
             typer.echo(f"Loading {wiring.embedder.status().id} and the field...", err=True)
             warm_up(wiring, settings)
-            gc.freeze()
-            gc.set_threshold(*usual_thresholds)
-            bars.close()
+            start.close()
             warmed_up.set()
             typer.echo(f"The Almanac is open at {url}")
             wait_for_a_signal()

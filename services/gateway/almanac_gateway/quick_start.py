@@ -1,0 +1,30 @@
+"""Takes out of a gateway's start the work that its libraries do for nothing."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
+
+from wrapt import register_post_import_hook
+
+
+@contextmanager
+def starting_quickly() -> Iterator[None]:
+    """Goes around the imports and the warm-up, before anything has imported Gradio."""
+    # Imports make millions of objects that last. Searching them for garbage is a sixth of a start.
+    usual_thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    # It finds its data by inspecting every loaded module, so it goes before the thousands to come.
+    import_module("wordfreq")
+    register_post_import_hook(_write_no_stubs, "gradio.component_meta")
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*usual_thresholds)
+
+
+def _write_no_stubs(component_meta: ModuleType) -> None:
+    """Gradio spends a third of its import rewriting type stubs, which only an editor reads."""
+    vars(component_meta)["create_or_modify_pyi"] = lambda *_: None
