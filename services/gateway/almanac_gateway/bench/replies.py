@@ -13,6 +13,7 @@ from almanac_advisor.memory import blank_conversation
 from almanac_advisor.prompts import routing_request, voice_request
 from almanac_advisor.voice.brief import Cue
 from almanac_brain.adapters import NO_ADAPTER
+from almanac_brain.api.replies import Chunk, read_chunks
 from almanac_brain.api.requests import streaming_body
 from almanac_brain.local import LocalBrain, load_brain
 from almanac_contracts.errors import UnavailableError
@@ -31,13 +32,12 @@ _LONG_REPLY = BrainRequest(
 )
 
 
-def _chunks(http: httpx.Client, request: BrainRequest) -> Generator[str, None, None]:
+def _chunks(http: httpx.Client, request: BrainRequest) -> Generator[Chunk, None, None]:
     with http.stream("POST", "/v1/chat/completions", json=streaming_body(request)) as response:
-        events = lines(response.raise_for_status())
-        yield from (line.removeprefix("data: ") for line in events if line.startswith("data: {"))
+        yield from read_chunks(response.raise_for_status())
 
 
-def long_reply(http: httpx.Client) -> Iterator[str]:
+def long_reply(http: httpx.Client) -> Iterator[Chunk]:
     return _chunks(http, _LONG_REPLY)
 
 
@@ -115,8 +115,8 @@ def tokens(rig: Rig) -> Iterator[Row]:
 
     def served() -> float:
         started = time.perf_counter()
-        *_, last = long_reply(http)
-        return int(json.loads(last)["usage"]["completion_tokens"]) / (time.perf_counter() - started)
+        written = sum(chunk.usage.completion_tokens for chunk in long_reply(http) if chunk.usage)
+        return written / (time.perf_counter() - started)
 
     http = rig.gateway.http
     _, *rounds = ((served(), bare()) for _ in range(rig.scaled(4)))
