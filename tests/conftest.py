@@ -10,6 +10,13 @@ from tests.support import models
 from tests.support.processes import RedisServer
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps a folder on one worker, so that its servers and models start once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
     """Keeps session-scoped fixtures, too, away from the developer's own home and services."""
