@@ -102,3 +102,8 @@ class UnreadableFormatError(UnavailableError):
     """Stored data is damaged, or was written by a newer release."""
 
     code = "unreadable_format"
+
+
+def gist(error: Exception) -> str:
+    """The first line of a library's error, to quote inside a sentence."""
+    return str(error).strip().partition("\n")[0].rstrip(".")

@@ -36,6 +36,10 @@ class PageRef(Value):
     title: str
     url: str | None = None
 
+    def ref(self) -> "PageRef":
+        """The citation alone, of a page or a match."""
+        return PageRef(id=self.id, field=self.field, page=self.page, title=self.title, url=self.url)
+
 
 class Page(_Particulars, PageRef):
     # An empty page or an untouched template: listed, but never cited.
@@ -45,6 +49,3 @@ class Page(_Particulars, PageRef):
     goals: tuple[str, ...] = ()
     cluster: int | None = None
     spot: Spot | None = None
-
-    def ref(self) -> PageRef:
-        return PageRef(id=self.id, field=self.field, page=self.page, title=self.title, url=self.url)

@@ -1,6 +1,7 @@
 """A build plan, and the builder whom it is sized for."""
 
 from almanac_contracts.base import Value
+from almanac_contracts.packs import Prize
 from almanac_contracts.pages import PageRef
 
 
@@ -33,6 +34,10 @@ class GoalNeeds(Value):
     id: str
     name: str
     requires: tuple[str, ...]
+
+    @classmethod
+    def of(cls, prize: Prize) -> "GoalNeeds":
+        return cls(id=prize.id, name=prize.name, requires=prize.requires)
 
 
 class Plan(Value):

@@ -30,6 +30,11 @@ class Seal(Value):
     prize_fit: Score
 
 
+def score_name(key: str) -> str:
+    """A key of the seal, as it is said."""
+    return key.replace("_", " ").replace("ai ", "AI ")
+
+
 class Fate(Value):
     name: str = Field(description="A Latin binomial, the same each time for one idea.")
     prophecy: str

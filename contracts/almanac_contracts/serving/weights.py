@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from almanac_contracts.errors import ModelUnavailableError
+from almanac_contracts.errors import ModelUnavailableError, gist
 
 # Repositories also hold ONNX, TensorFlow and pickled copies, several times the size of these.
 _NEEDED = ["*.json", "*.jinja", "*.model", "*.safetensors", "*.txt"]
@@ -45,11 +45,10 @@ def fetch(spec: str, setting: str) -> Path:
         return _cached(weights) or _download(weights)
     # The Hub's client lets through the errors of its HTTP library, of Xet and of the disk.
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise ModelUnavailableError(
-            f"{spec} could not be downloaded ({cause}). Check the name and the network, and set "
-            f"HF_TOKEN if the model is gated. Or point {setting} at another model or a copy on "
-            "disk, or use the compact models: ALMANAC_MODELS=compact."
+            f"{spec} could not be downloaded ({gist(error)}). Check the name and the network, "
+            f"and set HF_TOKEN if the model is gated. Or point {setting} at another model or a "
+            "copy on disk, or use the compact models: ALMANAC_MODELS=compact."
         ) from error
 
 

@@ -11,6 +11,8 @@ from almanac_contracts.conversations import MAX_BOARD_IDEAS, Conversation
 from almanac_contracts.errors import ConflictError, NotFoundError
 from almanac_contracts.packs import fold
 
+# With fewer telling words than this, an unknown idea is a wrong name rather than a new pitch.
+LEAST_PITCH_STEMS = 3
 _TITLE_WORDS = 8
 _TITLE_CHARS = 60
 _GIVEN_NAME = re.compile(

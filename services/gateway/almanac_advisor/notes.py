@@ -5,11 +5,10 @@ from almanac_advisor.markdown import escape, link
 from almanac_advisor.plan.draft import draft_plan
 from almanac_advisor.plan.markdown import plan_markdown
 from almanac_advisor.tools.definition import Desk
-from almanac_advisor.tools.ideas import score_name
 from almanac_advisor.words import counted
 from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Turn
-from almanac_contracts.verdicts import Check, Seal
+from almanac_contracts.verdicts import Check, Seal, score_name
 
 _NO_IDEAS = "No idea is on the board yet."
 

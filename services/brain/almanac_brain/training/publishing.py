@@ -7,7 +7,7 @@ from huggingface_hub import HfApi, ModelCard, ModelCardData
 from almanac_brain.adapters import CONFIG_FILE, MANIFEST_FILE, WEIGHTS_FILE
 from almanac_brain.catalog import BRAINS
 from almanac_brain.training.recipe import Run
-from almanac_contracts.errors import UnavailableError
+from almanac_contracts.errors import UnavailableError, gist
 
 CARD_FILE = "README.md"
 ADAPTER_FILES = (CONFIG_FILE, WEIGHTS_FILE, MANIFEST_FILE, CARD_FILE)
@@ -73,9 +73,8 @@ def push(folder: Path, repo: str) -> str:
         )
     # The Hub's client lets through the errors of its HTTP library, of Xet and of the disk.
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise UnavailableError(
-            f"The adapter could not be pushed to {repo} ({cause}). It is safe in {folder}. Set "
-            f"HF_TOKEN to a token that can write there, then run: hf upload {repo} {folder}"
+            f"The adapter could not be pushed to {repo} ({gist(error)}). It is safe in {folder}. "
+            f"Set HF_TOKEN to a token that can write there, then run: hf upload {repo} {folder}"
         ) from error
     return str(created)

@@ -19,6 +19,7 @@ from almanac_brain.prompting import Prompter
 from almanac_brain.runtimes.pretrained import ChatTokenizer, best_device, best_dtype, load_model
 from almanac_brain.training.packing import Encoded, pack_by_opening
 from almanac_brain.training.recipe import CALL_FORMAT, Example, Recipe, Run
+from almanac_contracts.cache_file import replacing
 from almanac_contracts.serving.weights import fetch
 
 CHECKPOINT_FILE = "checkpoint.pt"
@@ -157,9 +158,8 @@ class _Checkpoint:
             "adapter": get_peft_model_state_dict(self.model, save_embedding_layers=False),
             "optimizer": self.optimizer.state_dict(),
         }
-        partial = self.path.with_suffix(".partial")
-        torch.save(state, partial)
-        partial.replace(self.path)
+        with replacing(self.path) as file:
+            torch.save(state, file)
 
     def restore(self) -> list[float]:
         """The losses of the steps that are already done."""

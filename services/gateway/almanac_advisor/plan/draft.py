@@ -54,10 +54,7 @@ def draft_plan(
         ),
         models=models_in_use(check.idea, view, min(filter(None, caps), default=None)),
         differences=differences(check, craft),
-        goals=tuple(
-            GoalNeeds(id=prize.id, name=prize.name, requires=prize.requires)
-            for prize in (*tracks, *builder.goals)
-        ),
+        goals=tuple(map(GoalNeeds.of, (*tracks, *builder.goals))),
         checklist=pack.checklist,
         warnings=tuple(warnings),
         flow=craft.flow,

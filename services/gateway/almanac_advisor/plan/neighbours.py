@@ -41,6 +41,5 @@ def differences(check: Check, craft: Craft) -> tuple[Difference, ...]:
         else:
             advice = "Leave that job to it."
         quoted = textwrap.shorten(match.evidence, _QUOTED_CHARS, placeholder="…")
-        page = PageRef.model_validate(match.model_dump())
-        found.append(Difference(page=page, advice=f"It says: “{quoted}” {advice}"))
+        found.append(Difference(page=match.ref(), advice=f"It says: “{quoted}” {advice}"))
     return tuple(found)

@@ -36,7 +36,6 @@ _INLINE_PITCH = re.compile(
     re.IGNORECASE,
 )
 _NICKNAME = re.compile(r"\b(?:the|my|that) ((?:\w+ ){1,2}?)(?:thing|one|idea)\b", re.IGNORECASE)
-_LEAST_PITCH_STEMS = 3
 _COMMAND_WORDS = """
 actual add ai alright app best better board bookmark break breakdown build call chance checklist
 compare current day delight down draft evaluate feasibility feasible first fit forget give good
@@ -104,7 +103,7 @@ def idea_meant(message: str, conversation: Conversation) -> str | None:
     inline = _INLINE_PITCH.search(message)
     pitch = (inline[1] or inline[2]).rstrip("?") if inline else ""
     pitched = stems(pitch)
-    if len(pitched) >= _LEAST_PITCH_STEMS and len(pitched & subject) > 1:
+    if len(pitched) >= board.LEAST_PITCH_STEMS and len(pitched & subject) > 1:
         known = board.idea_about(entries, pitched)
         return known.title if known and pitched <= stems(f"{known.title} {known.pitch}") else pitch
     if named := phrases_in(message, titles):

@@ -5,7 +5,7 @@ from typing import Self
 from almanac_advisor.seal.builder import Builder
 from almanac_advisor.seal.reading import Reading
 from almanac_advisor.seal.rubric import Start
-from almanac_contracts.verdicts import Check, Score, Seal
+from almanac_contracts.verdicts import Check, Score, Seal, score_name
 
 _BUZZWORD = 1.0
 # Padding also moves a pitch away from its neighbours, and so lowers its overlap unearned.
@@ -141,14 +141,14 @@ def _prize_fit(reading: Reading, builder: Builder, scores: dict[str, Score]) -> 
     track = reading.track
     criteria = track.judged_on if track and track.judged_on else tuple(scores)
     weakest = min(criteria, key=lambda name: scores[name].score)
-    *others, last = (_spoken(name) for name in criteria)
+    *others, last = (score_name(name) for name in criteria)
     listed = f"{', '.join(others)} and {last}" if others else last
     tally = _Tally(
         0.85 * sum(scores[name].score for name in criteria) / len(criteria),
         f"It reads as {track.name}, where {listed} count."
         if track
         else f"The event has no tracks, so {listed} count alike.",
-        f"Work on its {_spoken(weakest)}, the weakest of those.",
+        f"Work on its {score_name(weakest)}, the weakest of those.",
     )
     if reading.audience:
         tally.add(1, f"It says whom it is for: “{reading.audience}”.")
@@ -162,7 +162,3 @@ def _prize_fit(reading: Reading, builder: Builder, scores: dict[str, Score]) -> 
         tally.add(-1, reason, "Change the model, or let that goal go.")
     tally.hold_to_the_cap(reading)
     return tally
-
-
-def _spoken(criterion: str) -> str:
-    return criterion.replace("ai_", "AI ")

@@ -41,11 +41,7 @@ def _update_profile(desk: Desk, args: ProfileArgs) -> Outcome:
 def _set_goals(desk: Desk, args: GoalsArgs) -> Outcome:
     prizes = desk.view.pack.prizes
     found = {name: prizes_named(prizes, name) for name in args.goals}
-    chosen = {
-        prize.id: GoalNeeds(id=prize.id, name=prize.name, requires=prize.requires)
-        for named in found.values()
-        for prize in named
-    }
+    chosen = {prize.id: GoalNeeds.of(prize) for named in found.values() for prize in named}
     unknown = tuple(name for name, named in found.items() if not named)
     if unknown and not chosen:
         if not prizes:

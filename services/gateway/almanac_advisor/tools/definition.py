@@ -18,9 +18,6 @@ from almanac_contracts.fields import FieldView
 from almanac_contracts.models import ToolSpec
 from almanac_contracts.verdicts import Check
 
-# With fewer telling words than this, an unknown `idea` is a wrong name rather than a new pitch.
-_LEAST_PITCH_STEMS = 3
-
 
 class Args(Value):
     # A misspelt argument must be named, not ignored.
@@ -79,7 +76,7 @@ class Desk:
             if gap.title.casefold() == name.casefold():
                 return self.entry_for(gap.pitch)
         subject = stems(name)
-        if len(subject) >= _LEAST_PITCH_STEMS and " " in name:
+        if len(subject) >= board.LEAST_PITCH_STEMS and " " in name:
             return self.entry_for(name)
         if alike := board.idea_about(entries, subject):
             return alike

@@ -20,9 +20,8 @@ from almanac_contracts.conversations import Conversation, Shown
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.gaps import GapQuery
 from almanac_contracts.limits import MAX_GAPS, MAX_IDEA_CHARS
-from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Plan
-from almanac_contracts.verdicts import Check, Seal
+from almanac_contracts.verdicts import Check, Seal, score_name
 
 _GAPS_REMEMBERED = 200
 # A smaller lead on one score is not worth a builder's attention.
@@ -62,10 +61,6 @@ class WhitespaceArgs(Args):
     n: int = Field(3, ge=1, le=MAX_GAPS)
 
 
-def score_name(key: str) -> str:
-    return key.replace("_", " ").replace("ai ", "AI ")
-
-
 def reworded(idea: Idea, pitch: str) -> Idea:
     """With a new pitch and no verdict. A title that the builder chose is kept."""
     if pitch == idea.pitch:
@@ -81,7 +76,7 @@ def _verdict(idea: Idea) -> Check:
 
 def _cite(idea: Idea, conversation: Conversation) -> Conversation:
     check = _verdict(idea)
-    pages = tuple(PageRef(**dict(match)) for match in (*check.echoes, *check.near))
+    pages = tuple(match.ref() for match in (*check.echoes, *check.near))
     return board.put(conversation, idea).model_copy(update={"shown": Shown(pages=pages)})
 
 

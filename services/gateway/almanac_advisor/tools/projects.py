@@ -50,7 +50,7 @@ def page_titled(pages: Sequence[Page], title: str) -> Page | None:
 
 
 def _show(pages: Iterable[PageRef]) -> Change:
-    shown = Shown(pages=tuple(PageRef(**dict(page)) for page in pages))
+    shown = Shown(pages=tuple(page.ref() for page in pages))
     return lambda conversation: conversation.model_copy(update={"shown": shown})
 
 

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Sequence
 
 from almanac_advisor.tools.definition import Desk, Outcome
-from almanac_advisor.tools.ideas import score_name
 from almanac_advisor.voice.brief import Brief, Cue
 from almanac_advisor.words import clip, counted, listing, quoted, sentence
 from almanac_contracts.cards import (
@@ -20,7 +19,7 @@ from almanac_contracts.cards import (
 )
 from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Plan
-from almanac_contracts.verdicts import Check, Score
+from almanac_contracts.verdicts import Check, Score, score_name
 
 # An overlap this near to even odds is reported as a close call.
 _CLOSE_CALL = 0.15

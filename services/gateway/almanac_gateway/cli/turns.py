@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import typer
 
 from almanac_advisor.tools import TOOLS
-from almanac_advisor.tools.ideas import score_name
 from almanac_advisor.words import clip
 from almanac_contracts.base import Value
 from almanac_contracts.cards import (
@@ -26,42 +25,27 @@ from almanac_contracts.events import (
     TurnEvent,
 )
 from almanac_contracts.plans import Plan
-from almanac_contracts.verdicts import Check, Match
-from almanac_gateway.cli.tables import print_table
+from almanac_contracts.verdicts import Check, score_name
+from almanac_gateway.cli.tables import print_line, print_table
+from almanac_gateway.cli.verdicts import print_citations, print_matches, print_seal
 
 _PASSAGE_CHARS = 160
 
 
-def _say(text: str, newline: bool = True) -> None:
-    """Nothing in a crawled title may steer the terminal."""
-    typer.echo("".join(c if c.isprintable() else " " for c in text), nl=newline)
-
-
 def _bullets(heading: str, lines: Iterable[str]) -> None:
     if lines := list(lines):
-        _say(heading)
+        print_line(heading)
         for line in lines:
-            _say(f"  - {line}")
-
-
-def _matches(matches: Iterable[Match]) -> None:
-    print_table(
-        ["Page", "Overlap", "Project", "In its words"],
-        [
-            (str(m.page), f"{m.overlap:.0%}", f"{m.title} {m.url or ''}", m.evidence)
-            for m in matches
-        ],
-    )
+            print_line(f"  - {line}")
 
 
 def _verdict(check: Check) -> None:
-    _say(check.verdict.upper() + (f" · {check.fate.name}" if check.fate else ""))
+    print_line(check.verdict.upper() + (f" · {check.fate.name}" if check.fate else ""))
     if check.seal:
-        _matches(check.echoes or check.near[:3])
-        scores = ", ".join(f"{score_name(key)} {score.score:g}" for key, score in check.seal)
-        _say(f"The seal: {check.total} of 10 ({scores}).")
+        print_citations(check)
+        print_seal(check)
         if check.notice:
-            _say(check.notice)
+            print_line(check.notice)
 
 
 def _plan(plan: Plan) -> None:
@@ -85,7 +69,7 @@ def _card(kind: str, card: Value) -> None:
         case Plan():
             _plan(card)
         case SearchResults():
-            _matches(card.matches)
+            print_matches("Project", card.matches)
         case ProjectList():
             print_table(
                 ["Page", "Title", "About"],
@@ -95,7 +79,7 @@ def _card(kind: str, card: Value) -> None:
                 ],
             )
         case ProjectCard(project=page):
-            _say(f"{page.title} {page.url or ''}")
+            print_line(f"{page.title} {page.url or ''}")
         case GapsCard():
             print_table(["Gap", "Pitch", "Why"], [(g.title, g.pitch, g.why) for g in card.gaps])
         case Comparison():
@@ -116,14 +100,14 @@ def print_event(event: TurnEvent) -> None:
     match event:
         case StartEvent():
             for correction in event.corrections:
-                _say(f"(heard {correction.heard}, took it for {correction.meant})")
+                print_line(f"(heard {correction.heard}, took it for {correction.meant})")
         case CardEvent():
             _card(event.kind, TOOLS[event.kind].card.model_validate(event.data))
             typer.echo()
         case TokenEvent():
-            _say(event.text, newline=False)
+            print_line(event.text, newline=False)
         case NoticeEvent():
-            _say(f" ({event.text})", newline=False)
+            print_line(f" ({event.text})", newline=False)
         case DoneEvent():
             typer.echo()
         case ErrorEvent():

@@ -6,20 +6,15 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from almanac_contracts.errors import BadInputError
+from almanac_contracts.text_file import read_lines
 from almanac_index.verdict.examples import Probe
 
 
 def read_probes(path: Path, page_ids: Collection[str]) -> list[Probe]:
     """JSON Lines. A page that the field lacks is an error: it would count as a miss."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except OSError as error:
-        raise BadInputError(f"{path} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise BadInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     probes = [
         _parse(line, f"{path}, line {number}", page_ids)
-        for number, line in enumerate(lines, start=1)
+        for number, line in enumerate(read_lines(path), start=1)
         if line.strip()
     ]
     if not probes:

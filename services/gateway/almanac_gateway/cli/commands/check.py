@@ -1,7 +1,6 @@
 """`almanac check`: the verdict on one idea, or on a file of them."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,15 +8,15 @@ import typer
 
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_contracts.text_file import read_lines
 from almanac_contracts.verdicts import Check
-from almanac_gateway.cli.tables import print_table
+from almanac_gateway.cli.tables import print_line
+from almanac_gateway.cli.verdicts import print_citations, print_seal
 
 if TYPE_CHECKING:
     from almanac_advisor.advisor import Advisor
 
 app = typer.Typer()
-
-_SHOWN_NEAR = 3
 
 
 @app.command()
@@ -38,7 +37,7 @@ def check(
 
     if (idea is None) == (batch is None):
         raise typer.BadParameter("Give one idea, or --batch FILE.")
-    ideas = _read_ideas(batch) if batch else []
+    ideas = read_lines(batch) if batch else []
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress)
         wiring.library.open(field, keyed=True)
@@ -46,20 +45,6 @@ def check(
         _show(wiring.advisor.check(idea, field, keyed=True), as_json)
     elif not _check_all(wiring.advisor, ideas, field, as_json):
         raise typer.Exit(1)
-
-
-def _read_ideas(file: Path) -> list[str]:
-    try:
-        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
-        # Split as bytes: text also breaks at U+2028, which would put the results out of step.
-        ideas = [line.decode("utf-8-sig") for line in content.splitlines()]
-    except OSError as error:
-        raise BadInputError(f"{file} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise BadInputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    if b"\0" in content:
-        raise BadInputError(f"{file} holds NUL bytes, as UTF-16 does. Save it as UTF-8.")
-    return ideas
 
 
 def _check_all(advisor: "Advisor", ideas: list[str], field: str, as_json: bool) -> bool:
@@ -80,7 +65,7 @@ def _show(result: Check, as_json: bool) -> None:
     if as_json:
         typer.echo(json.dumps(result.model_dump(mode="json")))
         return
-    typer.echo(f"{result.verdict.upper()}: {result.idea}")
+    print_line(f"{result.verdict.upper()}: {result.idea}")
     if result.question:
         typer.echo(f"{result.question}\n")
         return
@@ -88,19 +73,7 @@ def _show(result: Check, as_json: bool) -> None:
         f"{result.overlap:.0%} likely to be written already. "
         f"{result.searched:,} pages of {result.field} were searched.\n"
     )
-    print_table(
-        ["Page", "Overlap", "Already written" if result.echoes else "Nearest", "In its words"],
-        [
-            (
-                str(match.page) if match.field == result.field else f"{match.field} {match.page}",
-                f"{match.overlap:.0%}",
-                f"{match.title} {match.url or ''}",
-                match.evidence,
-            )
-            for match in result.echoes or result.near[:_SHOWN_NEAR]
-        ],
-    )
-    if result.seal:
-        scores = (f"{name.replace('_', ' ')} {part.score:g}" for name, part in result.seal)
-        typer.echo(f"\nThe seal: {result.total:g} of 10 ({', '.join(scores)}).")
+    print_citations(result)
+    typer.echo()
+    print_seal(result)
     typer.echo(f"{result.notice}\n" if result.notice else "")

@@ -10,10 +10,9 @@ from almanac_contracts.errors import BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.reviews import Review
 from almanac_gateway.cli.tables import print_table
+from almanac_gateway.cli.verdicts import print_citations
 
 app = typer.Typer()
-
-_SHOWN_NEAR = 3
 
 
 @app.command()
@@ -53,15 +52,8 @@ def _show(result: Review) -> None:
     own = f", not counting your own page {result.itself.page}" if result.itself else ""
     typer.echo(f"{check.verdict.upper()}: {result.title}")
     typer.echo(check.question or f"{check.searched:,} pages of {check.field} were searched{own}.")
-    if matches := check.echoes or check.near[:_SHOWN_NEAR]:
-        typer.echo()
-        print_table(
-            ["Page", "Overlap", "Already written" if check.echoes else "Nearest", "In its words"],
-            (
-                (str(m.page), f"{m.overlap:.0%}", f"{m.title} {m.url or ''}", m.evidence)
-                for m in matches
-            ),
-        )
+    typer.echo()
+    print_citations(check)
     typer.echo(f"{check.notice}\n" if check.notice else "")
     if result.findings:
         print_table(["", "To mend"], ((found.severity, found.message) for found in result.findings))

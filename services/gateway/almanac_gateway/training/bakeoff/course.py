@@ -19,6 +19,7 @@ from almanac_contracts.base import Value
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.models import ToolCall
 from almanac_contracts.packs import fold
+from almanac_contracts.text_file import read_lines
 from almanac_gateway.training.material import load_material
 from almanac_gateway.training.messages import Labelled, conversation_with
 
@@ -58,12 +59,8 @@ class Course:
 
 def read_messages(file: Path, board: Sequence[str]) -> list[Labelled]:
     """JSON Lines of `{message, tool, args}`, where the tool may be `none`."""
-    try:
-        lines = file.read_text("utf-8-sig").split("\n")
-    except (OSError, UnicodeDecodeError) as error:
-        raise BadInputError(f"{file} can't be read as UTF-8 text: {error}") from error
     conversation, messages = conversation_with(board), []
-    for number, text in enumerate(lines, 1):
+    for number, text in enumerate(read_lines(file), 1):
         if not text.strip():
             continue
         try:

@@ -1,0 +1,37 @@
+"""The parts of a verdict, as every command shows them."""
+
+from collections.abc import Iterable
+
+from almanac_contracts.verdicts import Check, Match, score_name
+from almanac_gateway.cli.tables import print_line, print_table
+
+_SHOWN_NEAR = 3
+
+
+def print_matches(heading: str, matches: Iterable[Match], field: str | None = None) -> None:
+    """A page of any other field than `field` is shown with that field's name."""
+    print_table(
+        ["Page", "Overlap", heading, "In its words"],
+        (
+            (
+                str(match.page) if field in (None, match.field) else f"{match.field} {match.page}",
+                f"{match.overlap:.0%}",
+                f"{match.title} {match.url or ''}",
+                match.evidence,
+            )
+            for match in matches
+        ),
+    )
+
+
+def print_citations(check: Check) -> None:
+    if check.echoes:
+        print_matches("Already written", check.echoes, check.field)
+    elif check.near:
+        print_matches("Nearest", check.near[:_SHOWN_NEAR], check.field)
+
+
+def print_seal(check: Check) -> None:
+    if check.seal:
+        scores = ", ".join(f"{score_name(key)} {part.score:g}" for key, part in check.seal)
+        print_line(f"The seal: {check.total:g} of 10 ({scores}).")
