@@ -182,6 +182,7 @@ def test_a_revision_changes_only_what_it_names(message, revised):
         ("Pocket Vet: is this symptom urgent?", "Pocket Vet"),
         ("a gardening tutor called Sprout for kids", "Sprout"),
         ("New idea: a meal plan generator", "Meal plan generator"),
+        ("Sing my child a lullaby about her own day", "Sing my child a lullaby about her own day"),
         ("🦉", "🦉"),
     ],
 )

@@ -140,6 +140,17 @@ def test_the_profile_keeps_what_was_said_before(visitor):
     assert profile.time == "10 hours"
 
 
+def test_a_day_that_is_named_beside_a_skill_sizes_the_plan(visitor):
+    visitor.say("I only have saturday and I'm a beginner")
+    assert visitor.press("make_plan", idea=NEW_IDEA).card["hours"] == 8
+
+
+def test_a_comparison_that_an_echo_leads_says_so(visitor):
+    visitor.say(BUILT_IDEA)
+    visitor.press("save_idea", title="Vague", pitch="something")
+    assert "the first echoes page 1." in visitor.press("compare_ideas").reply
+
+
 def test_saving_names_adds_and_rewords(visitor):
     visitor.say(NEW_IDEA)
     visitor.say("save it as Grim Roads")

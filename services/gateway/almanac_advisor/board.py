@@ -14,6 +14,8 @@ from almanac_contracts.packs import fold
 # With fewer telling words than this, an unknown idea is a wrong name rather than a new pitch.
 LEAST_PITCH_STEMS = 3
 _TITLE_WORDS = 8
+# A clause this short is kept whole, however many words it has.
+_WHOLE_TITLE_CHARS = 50
 _TITLE_CHARS = 60
 _GIVEN_NAME = re.compile(
     r"^(?!(?i:new |my |another |next )?(?i:idea|pitch|ok|okay|so)\b)"
@@ -53,7 +55,7 @@ def title_for(pitch: str) -> str:
     # The first clause, if it is long enough to say something.
     ends = (n for n, word in enumerate(told, start=1) if n > 2 and word.endswith(tuple(".,;:!?")))
     clause = told[: next(ends, len(told))]
-    kept = clause[:_TITLE_WORDS]
+    kept = clause if len(" ".join(clause)) <= _WHOLE_TITLE_CHARS else clause[:_TITLE_WORDS]
     while len(kept) > 2 and kept != clause and kept[-1].casefold() in FUNCTION_WORDS:
         kept.pop()
     title = " ".join(kept).rstrip(".,;:!?") or line

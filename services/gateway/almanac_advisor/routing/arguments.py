@@ -43,7 +43,9 @@ _NAMING = re.compile(
 )
 _DURATION = re.compile(
     r"\b(?:\d+|an?|one|two|three|four|five|six|eight|ten|twelve|the|this) "
-    r"(?:hours?|hrs?|days?|evenings?|weekends?)\b(?! of experience)",
+    r"(?:hours?|hrs?|days?|evenings?|weekends?)\b(?! of experience)"
+    r"|(?:(?<=have )|(?<=got )|(?<=only )|(?<=just ))"
+    r"(?:saturday(?: and sunday)?|sunday|today|tonight)\b",
     re.IGNORECASE,
 )
 _DROPPING = _any(

@@ -130,7 +130,10 @@ def _comparison(card: Comparison) -> Brief:
         else f"{quoted(best.title)} leads with {first:g} out of 10, "
         f"and {quoted(rest[0].title)} follows with {second:g}"
     )
-    return Brief(f"Of your {len(card.ranked)} ideas, {standing}. {' '.join(card.tradeoffs[:2])}")
+    lines = [f"Of your {len(card.ranked)} ideas, {standing}."]
+    if best.check and best.check.echoes:
+        lines.append(f"Mind that the first echoes page {best.check.echoes[0].page}.")
+    return Brief(" ".join([*lines, *card.tradeoffs[:2]]))
 
 
 def _saved(idea: Idea) -> Brief:
