@@ -3,9 +3,10 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 # The tests run a dozen servers at once, and thread pools that spin would starve each other.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup
+PRECOMPUTED := contracts/almanac_contracts/precomputed
 MODELS ?= $(or $(ALMANAC_MODELS),compact)
 
-.PHONY: install run lint test test-full test-tools contracts lock
+.PHONY: install run lint test test-full test-tools contracts precomputed lock
 
 install: .venv/.$(MODELS)
 
@@ -30,6 +31,12 @@ test-tools: .venv/.dev
 
 contracts: .venv/.dev
 	$(BIN)/python -m almanac_gateway.openapi contracts/openapi
+
+# What a first verdict with the compact embedder would have to work out.
+precomputed: .venv/.compact
+	rm -rf $(PRECOMPUTED) .cache/precomputing
+	ALMANAC_MODELS=compact ALMANAC_HOME=.cache/precomputing $(BIN)/almanac check "a kite log for beaches"
+	mv .cache/precomputing/cache $(PRECOMPUTED)
 
 # Keeps the pins that still fit. Remove a line from constraints.txt to move that one on.
 lock: .venv/.dev

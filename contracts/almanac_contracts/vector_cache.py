@@ -3,11 +3,12 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 
-from almanac_contracts.cache_file import replacing
+from almanac_contracts.cache_file import read_cached, replacing
 from almanac_contracts.models import Embedder, TextKind, Vectors
 
 
@@ -16,7 +17,7 @@ def embed_once(embedder: Embedder, texts: Sequence[str], kind: TextKind, cache: 
     digest = hashlib.sha256(json.dumps([embedder.identity(), kind, *texts]).encode()).hexdigest()
     path = cache / f"vectors-{digest[:32]}.npy"
     try:
-        vectors: Vectors = np.load(path)
+        vectors: Vectors = np.load(BytesIO(read_cached(path)))
     except (OSError, ValueError, EOFError):
         vectors = embedder.embed(texts, kind)
         with replacing(path) as file:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from almanac_contracts.cache_file import replacing
+from almanac_contracts.cache_file import read_cached, replacing
 from almanac_contracts.errors import UnreadableFormatError
 from almanac_contracts.models import Embedder, Vectors
 from almanac_index.array_shelf import ArrayShelf
@@ -42,7 +42,7 @@ def calibrate(
         digest.update(data)
     path = cache / f"calibration-{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, UnreadableFormatError):
-        return Calibration.from_bytes(path.read_bytes())
+        return Calibration.from_bytes(read_cached(path))
     calibration = fit_calibration(embedder, Network.shipped(), advance)
     with replacing(path) as file:
         file.write(calibration.to_bytes())
