@@ -12,9 +12,13 @@ from tests.support.processes import RedisServer
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keeps a folder on one worker, so that its servers and models start once."""
+    """Keeps a folder on one worker, so that its servers and models start once.
+
+    Slow tests go a file at a time, or one worker would have most of them.
+    """
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        group = item.path if item.get_closest_marker("full") else item.path.parent
+        item.add_marker(pytest.mark.xdist_group(group.stem))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -93,6 +93,7 @@ def test_a_nemo_file_without_nemo_names_both_ways_out(tmp_path, monkeypatch):
         LocalTranscriber(Settings(asr_model=str(tmp_path / "model.nemo"))).load()
 
 
+@pytest.mark.full
 def test_only_speech_reaches_the_forked_worker(note):
     # In a new process, since one that has already run torch cannot fork safely.
     result = last_line_of(sys.executable, HERE / "in_forked_worker.py", WHISPER, note)

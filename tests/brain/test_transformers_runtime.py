@@ -67,6 +67,7 @@ def test_the_prefix_cache_forgets_what_was_used_least_lately():
     assert [cache.lookup([token] * 3)[0] for token in (1, 2, 3)] == [2, 0, 2]
 
 
+@pytest.mark.full
 def test_generation_runs_in_a_forked_worker():
     script = Path(__file__).with_name("in_forked_worker.py")
     done = subprocess.run([sys.executable, script, SMOLLM], capture_output=True, text=True)

@@ -213,6 +213,7 @@ def test_a_build_that_is_refused_or_fails_leaves_the_folder_as_it_was(built, pre
     assert {file: file.stat().st_mtime_ns for file in built.iterdir()} == before
 
 
+@pytest.mark.full
 def test_push_creates_a_zerogpu_space_and_uploads_the_last_build(built, prebuilt):
     hub, asked, commit = FastAPI(), {}, []
     hub.post("/api/validate-yaml")(lambda: {"warnings": []})

@@ -89,6 +89,7 @@ def test_a_bad_file_of_messages_is_refused_with_the_cause(tmp_path, content, cau
         read_messages(tmp_path / "messages", ())
 
 
+@pytest.mark.full
 def test_a_real_brain_meets_the_classifier(fair, smollm_gguf, tmp_path, monkeypatch):
     monkeypatch.setenv("ALMANAC_HOME", str(fair[0]))
     monkeypatch.setenv("ALMANAC_EMBED_MODEL", MINILM)

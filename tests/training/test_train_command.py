@@ -77,6 +77,7 @@ def test_a_gguf_cannot_be_trained():
 
 
 @pytest.mark.filterwarnings("ignore:.*executing locally")
+@pytest.mark.full
 def test_an_adapter_trained_on_modal_comes_home(tmp_path, home):
     path = Path(__file__).parents[2] / "deploy/modal/train.py"
     spec = importlib.util.spec_from_file_location("modal_train", path)

@@ -28,6 +28,7 @@ def test_the_compact_embedder_beats_plain_cosine_on_held_out_fields(compact_embe
     assert figures.almanac.calibration_error < 0.1
 
 
+@pytest.mark.full
 def test_an_embedder_with_a_narrow_band_of_cosines_calibrates_itself(test_cache):
     embedder = LocalEmbedder(Settings(embed_model="intfloat/e5-small-v2"))
     trials = held_out_trials(embedder, test_cache)

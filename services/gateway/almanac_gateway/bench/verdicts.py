@@ -112,7 +112,7 @@ def second_start(rig: Rig) -> Iterator[Row]:
     # A first start, which fills whatever caches are still empty.
     rig.gateway.wait_until_ready()
     starts, loads = zip(
-        *((seconds(start), seconds(load)) for _ in range(rig.scaled(3, least=1))), strict=True
+        *((seconds(start), seconds(load)) for _ in range(rig.scaled(5, least=1))), strict=True
     )
     yield Row(
         what="second start to first verdict",
