@@ -6,8 +6,13 @@ import sys
 
 import pytest
 
+from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_contracts.settings import Settings
+from almanac_gateway.bench.rig import rigged
 from almanac_gateway.bench.rows import Row
+from almanac_gateway.wiring import Wiring
 from tests.gateway.callers import SMALL_MODELS
+from tests.support.fields import RECORDS
 from tests.support.processes import ALMANAC
 
 HELP = """
@@ -42,6 +47,15 @@ def test_a_trial_gives_each_row_and_leaves_the_home_as_it_was(
     assert done.returncode == 0, done.stderr
     assert [row["baseline"] != 0 for row in json.loads(done.stdout)] == [True] * rows
     assert sorted([*prebuilt.iterdir(), *prebuilt.glob("fields/*")]) == before
+
+
+def test_it_keeps_its_caches_in_a_home_that_had_none(home, compact_embedder):
+    wiring = Wiring(Settings(home=home))
+    wiring.embedder = compact_embedder
+    wiring.builder.build(DEFAULT_FIELD, RECORDS)
+    with rigged(wiring.settings, DEFAULT_FIELD, 0.01) as rig:
+        (rig.wiring.cache_dir / "kept").touch()
+    assert (home / "cache" / "kept").exists()
 
 
 def test_the_help_loads_no_model_library():

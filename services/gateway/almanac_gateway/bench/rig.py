@@ -83,6 +83,7 @@ def rigged(settings: Settings, field: str, scale: float) -> Iterator[Rig]:
         raise BadInputError(f"The field {field} has no page with a description.")
     with ExitStack() as cleanup:
         home = Path(cleanup.enter_context(TemporaryDirectory(prefix="bench-", dir=settings.home)))
+        own.cache_dir.mkdir(exist_ok=True)
         (home / "cache").symlink_to(own.cache_dir)
         scratch = Wiring(own.settings.model_copy(update={"home": home}))
         scratch.embedder = own.embedder
