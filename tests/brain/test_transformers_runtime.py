@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 
+import pytest
 import torch
 from transformers import LlamaForCausalLM
 
