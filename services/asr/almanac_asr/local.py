@@ -16,6 +16,7 @@ from almanac_asr.speech import SpeechFinder
 from almanac_contracts.models import ModelStatus
 from almanac_contracts.serving.cancellation import stop_if_cancelled
 from almanac_contracts.serving.lifecycle import Loader
+from almanac_contracts.serving.openmp import borrowed_team
 from almanac_contracts.serving.weights import fetch
 from almanac_contracts.settings import Settings
 
@@ -56,7 +57,7 @@ class LocalTranscriber:
             return ""
         stop_if_cancelled(cancel)
         words = []
-        with closing(loaded.recognise(stretches)) as texts:
+        with borrowed_team(), closing(loaded.recognise(stretches)) as texts:
             for text in texts:
                 stop_if_cancelled(cancel)
                 words += text.split()

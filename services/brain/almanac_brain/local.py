@@ -19,6 +19,7 @@ from almanac_contracts.models import (
     TextDelta,
 )
 from almanac_contracts.serving.lifecycle import Loader
+from almanac_contracts.serving.openmp import borrowed_team
 from almanac_contracts.serving.pretrained import loading_pretrained
 from almanac_contracts.serving.weights import Weights, fetch
 from almanac_contracts.settings import Settings
@@ -87,7 +88,7 @@ class LocalBrain:
         job = self._loader.get().job(request)
         reader = OutputReader(request.tools, request.stop)
         step = Step()
-        with closing(self._generate(job)) as steps:
+        with borrowed_team(), closing(self._generate(job)) as steps:
             for step in steps:
                 if cancel.is_set():
                     break

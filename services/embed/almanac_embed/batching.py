@@ -10,6 +10,7 @@ import numpy as np
 
 from almanac_contracts.models import Vectors
 from almanac_contracts.serving.cancellation import stop_if_cancelled
+from almanac_contracts.serving.openmp import borrowed_team
 from almanac_embed.windows import Window
 
 # Padding included. A CPU gains nothing from more, and a query waits for the batch in progress.
@@ -44,6 +45,7 @@ class Batcher:
             parts.append(job.result.result())
         return np.concatenate(parts)[np.argsort(order)]
 
+    @borrowed_team()
     def _run_next(self) -> None:
         jobs: list[_Job] = []
         windows: list[Window] = []
