@@ -26,6 +26,9 @@ def build_cli() -> typer.Typer:
 def main() -> None:
     # Read when huggingface_hub is imported. Without it, even a cached model costs a request.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Read when numpy is imported. Its threads would spin for 2**28 cycles after each search, on the
+    # cores that the next embedding needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     try:
         build_cli()(prog_name="almanac")
     except AlmanacError as error:
