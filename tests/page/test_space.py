@@ -76,4 +76,6 @@ def test_in_the_hubs_frame_it_needs_no_storage_and_charges_the_gpu_to_the_visito
         page.frames[1].evaluate("location.reload()")
     expect(frame.locator(".turn-foot")).to_have_count(1)
     assert page.context.cookies() == []
+    # Pictures may still be loading as the two hosts go away.
+    reader.expect_failed_requests()
     page.context.unroute_all(behavior="ignoreErrors")
