@@ -1,8 +1,10 @@
+import gc
 import io
 import struct
 
 import av
 import numpy as np
+import psutil
 import pytest
 
 from almanac_asr.audio import SAMPLE_RATE, decode
@@ -21,6 +23,18 @@ def test_every_format_gives_the_whole_sound_at_16_khz(kind):
     assert len(samples) / SAMPLE_RATE == pytest.approx(3, abs=0.1)
     pitch = np.abs(np.fft.rfft(samples)).argmax() * SAMPLE_RATE / len(samples)
     assert pitch == pytest.approx(440, abs=1)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_decoding_leaves_no_thread_for_a_forked_worker_to_wait_on(kind):
+    note = encode(tone(1), kind)
+    gc.disable()
+    try:
+        before = {thread.id for thread in psutil.Process().threads()}
+        decode(note)
+        assert {thread.id for thread in psutil.Process().threads()} <= before
+    finally:
+        gc.enable()
 
 
 def test_an_m4a_with_its_index_at_the_end_is_read_whole():

@@ -64,7 +64,9 @@ def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[Samples]:
     # Recordings that were joined can change format midway, which one resampler cannot follow.
     for _, alike in groupby(frames, lambda at: (at.format.name, at.layout.name, at.sample_rate)):
         # Through integers, so that a float file's infinities and NaNs are left behind.
-        resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
+        # Threads of its own would last until it is collected, and a forked GPU worker that
+        # collected it would wait for them for ever.
+        resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE, threads=1)
         for frame in chain(alike, [None]):
             for resampled in resampler.resample(frame):
                 yield resampled.to_ndarray()[0].astype(np.float32) / 2**15
