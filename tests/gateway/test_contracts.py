@@ -44,7 +44,9 @@ def test_a_running_gateway_describes_its_events_and_none_of_gradios_routes(lapto
     ("phases", "examples"),
     [
         ("examples,fuzzing", 4),
-        pytest.param("examples,coverage,fuzzing", 50, marks=pytest.mark.full),
+        pytest.param(
+            "examples,coverage,fuzzing", 50, marks=[pytest.mark.full, pytest.mark.timeout(3600)]
+        ),
     ],
 )
 @pytest.mark.parametrize("service", sorted(file.stem for file in CONTRACTS.iterdir()))
