@@ -264,6 +264,8 @@ def test_the_requirements_resolve_under_the_space_builders_pins(models):
 
 @pytest.mark.full
 @pytest.mark.timeout(3600)
+# The loopback Hub has no models, so the embedder must be downloaded before the build.
+@pytest.mark.usefixtures("compact_embedder")
 def test_a_compact_space_runs_in_a_clean_environment(tmp_path, home, hub, test_cache):
     (home / "cache").symlink_to(test_cache)
     folder = tmp_path / "space"
