@@ -7,7 +7,6 @@ import pytest
 from fastapi.testclient import TestClient
 
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.serving.weights import fetch
 from almanac_contracts.settings import Settings
 from almanac_gateway.app import create_app
 from almanac_gateway.settings import GatewaySettings
@@ -82,9 +81,7 @@ def hub():
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory, hub, smollm_gguf, test_cache):
-    # The lab's Hub is the stand-in, which has no models.
-    for setting, model in SMALL_MODELS.items():
-        fetch(model, setting)
+    models.download(*SMALL_MODELS.values())
     variables = SMALL_MODELS | {
         "ALMANAC_API_KEYS": KEY,
         "ALMANAC_RATE_LIMIT": "off",

@@ -177,7 +177,10 @@ def test_each_image_runs_on_its_own_extras_alone(
 ):
     """The GPU images with small models of the same runtimes; the CPU ones with the compact set."""
     variables = {"ALMANAC_API_KEYS": KEY}
-    if overlay != CPU_OVERLAY:
+    if overlay == CPU_OVERLAY:
+        models.download(*models.compact())
+    else:
+        models.download(models.SMOLLM, models.WHISPER)
         variables["ALMANAC_EMBED_MODEL"] = minilm_gguf
         variables["ALMANAC_BRAIN_MODEL"] = models.SMOLLM
         variables["ALMANAC_ASR_MODEL"] = models.WHISPER

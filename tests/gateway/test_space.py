@@ -36,7 +36,7 @@ from tests.gateway.callers import (
     refusal,
     turn,
 )
-from tests.support import installs
+from tests.support import installs, models
 from tests.support.hub import Hub, Space
 from tests.support.offline import no_outbound_connections
 from tests.support.processes import ALMANAC, free_port, serving
@@ -253,9 +253,9 @@ def test_push_creates_a_zerogpu_space_and_uploads_the_last_build(built, prebuilt
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("models", ["compact", "full"])
-def test_the_requirements_resolve_under_the_space_builders_pins(models):
-    ours = requirements(extras_for(Settings(models=models)))
+@pytest.mark.parametrize("model_set", ["compact", "full"])
+def test_the_requirements_resolve_under_the_space_builders_pins(model_set):
+    ours = requirements(extras_for(Settings(models=model_set)))
     gradio = next(line for line in ours if line.startswith("gradio"))
     theirs = [gradio.replace("[mcp]", "[oauth,mcp]"), "torch<=2.13.0", "spaces==0.51.3"]
     uv = [Path(sys.executable).with_name("uv"), "pip", "compile", "-", "--python-version", "3.12"]
@@ -264,9 +264,8 @@ def test_the_requirements_resolve_under_the_space_builders_pins(models):
 
 @pytest.mark.full
 @pytest.mark.timeout(3600)
-# The loopback Hub has no models, so the embedder must be downloaded before the build.
-@pytest.mark.usefixtures("compact_embedder")
 def test_a_compact_space_runs_in_a_clean_environment(tmp_path, home, hub, test_cache):
+    models.download(*models.compact())
     (home / "cache").symlink_to(test_cache)
     folder = tmp_path / "space"
     done = almanac(

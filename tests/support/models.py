@@ -8,7 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from almanac_asr import catalog as asr
+from almanac_brain import catalog as brain
 from almanac_contracts.serving.weights import fetch
+from almanac_contracts.settings import Settings
+from almanac_embed import catalog as embed
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -16,6 +20,16 @@ WHISPER = "openai/whisper-tiny"
 
 # Kept between runs.
 CACHE = Path(__file__).parents[2] / ".cache" / "tests"
+
+
+def download(*specs):
+    """For processes whose Hub is the loopback one, which has no models."""
+    for spec in specs:
+        fetch(str(spec), "the test's model")
+
+
+def compact():
+    return [catalog.choose(Settings(models="compact")).id for catalog in (asr, brain, embed)]
 
 
 def gguf(model, precision):
