@@ -48,8 +48,13 @@ class Admission:
                 if self.settings.api_keys
                 else "This route is closed to other machines until ALMANAC_API_KEYS is set."
             )
-        if _is_counted(request.method, path):
+        if not _is_counted(request.method, path):
+            return
+        if self.settings.redis_url:
             await run_in_threadpool(self.rates.admit, caller)
+        else:
+            # Counting in memory is quicker than the hop to a thread.
+            self.rates.admit(caller)
 
 
 def _is_counted(method: str, path: str) -> bool:

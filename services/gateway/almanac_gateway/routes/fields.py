@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 
 from almanac_contracts.base import Value
 from almanac_contracts.cards import SearchResults
@@ -47,8 +48,10 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
     opened = Depends(open_field)
 
     @routes.post("/check", summary="Has this idea been built?")
-    def check_idea(body: CheckRequest, keyed: Keyed) -> Check:
-        return wiring.advisor.check(body.idea, body.field or default_field, keyed=keyed)
+    async def check_idea(body: CheckRequest, keyed: Keyed) -> Check:
+        # One hop to a thread. For a plain function, FastAPI makes a second to validate the reply.
+        field = body.field or default_field
+        return await run_in_threadpool(wiring.advisor.check, body.idea, field, keyed=keyed)
 
     @routes.get("/gaps", summary="Ideas that no page covers")
     def find_gaps(
