@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 # The tests run a dozen servers at once, and thread pools that spin would starve each other.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup
-PRECOMPUTED := contracts/almanac_contracts/precomputed
+PRECOMPUTED := libs/almanac_search/precomputed
 MODELS ?= $(or $(ALMANAC_MODELS),compact)
 
 .PHONY: install run lint test test-full test-tools contracts precomputed lock
@@ -30,7 +30,7 @@ test-tools: .venv/.dev
 	scripts/install-test-tools
 
 contracts: .venv/.dev
-	$(BIN)/python -m almanac_gateway.openapi contracts/openapi
+	$(BIN)/python -m almanac_cli.openapi contracts/openapi
 
 # What a first verdict with the compact embedder would have to work out.
 precomputed: .venv/.compact

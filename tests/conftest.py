@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
+from almanac_serving.settings import Settings
 from tests.support import models
 from tests.support.processes import RedisServer
 

@@ -15,14 +15,14 @@ import modal
 import numpy as np
 
 from almanac_contracts.models import Embedder, ModelStatus, TextKind, Vectors
-from almanac_contracts.settings import Settings
 from almanac_embed import catalog
 from almanac_embed.local import LocalEmbedder
 from almanac_index.build import Builder
 from almanac_index.build.assembly import Draft, assemble
 from almanac_index.packs import load_pack
-from almanac_index.progress import silent
-from almanac_index.stores.store import Build, Provenance
+from almanac_search.stores.store import Build, Provenance
+from almanac_serving.progress import silent
+from almanac_serving.settings import Settings
 
 APP_NAME = "almanac-index"
 TEXTS_A_CONTAINER = 256
@@ -38,7 +38,12 @@ image = (
     .env({"HF_HOME": "/kept/huggingface", "ALMANAC_HOME": "/kept/almanac"})
     # By default Modal copies only Python files, and these packages hold data too.
     .add_local_python_source(
-        "almanac_contracts", "almanac_embed", "almanac_index", ignore=["**/__pycache__"]
+        "almanac_contracts",
+        "almanac_embed",
+        "almanac_index",
+        "almanac_search",
+        "almanac_serving",
+        ignore=["**/__pycache__"],
     )
 )
 # The weights and the calibration outlast a run here.

@@ -10,8 +10,8 @@ from pathlib import Path
 import modal
 
 from almanac_brain.catalog import BRAINS
-from almanac_brain.training import publishing
-from almanac_brain.training.recipe import Recipe
+from almanac_cli.training.lora import publishing
+from almanac_cli.training.lora.recipe import Recipe
 
 APP_NAME = "almanac-train"
 KEPT = Path("/kept")
@@ -27,9 +27,11 @@ image = (
     .add_local_python_source(
         "almanac_advisor",
         "almanac_brain",
+        "almanac_cli",
         "almanac_contracts",
-        "almanac_gateway",
         "almanac_index",
+        "almanac_search",
+        "almanac_serving",
         ignore=["**/__pycache__"],
     )
 )
@@ -40,8 +42,8 @@ app = modal.App(APP_NAME, image=image, volumes={str(KEPT): kept})
 @app.function(gpu="L4", timeout=2 * 3600)
 def train_on_gpu(base: str, recipe: Recipe) -> dict[str, bytes]:
     """The adapter's files, by name."""
-    from almanac_gateway.training.run import train_mothback
-    from almanac_index.progress import terminal_progress
+    from almanac_cli.training.run import train_mothback
+    from almanac_serving.progress import terminal_progress
 
     out = KEPT / "adapter"
     out.mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from almanac_contracts.models import Vectors
-from almanac_index.shelf import Entry, Terms
+from almanac_search.search_index import Entry, Terms
 
 # Sums in float32 depend on their order, so even two copies of a page score a little apart.
 # Scores that differ by less than this share of the best one are equal.
@@ -69,8 +69,8 @@ class SearchArrays:
         return [int(number) for number in self.numbers[rows[best_rows(scores[rows], n)]]]
 
 
-class ArrayShelf:
-    """A shelf in memory."""
+class ArrayIndex:
+    """A search index in memory."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = {entry.page.page: entry for entry in entries}

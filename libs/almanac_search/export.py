@@ -10,10 +10,10 @@ import numpy as np
 
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.pages import Record
-from almanac_index.shelf import Entry
-from almanac_index.stores.store import Manifest
-from almanac_index.verdict.reading import read_project
-from almanac_index.views import StoredField
+from almanac_search.search_index import Entry
+from almanac_search.stores.store import Manifest
+from almanac_search.verdict.passages import read_project
+from almanac_search.views import StoredField
 
 
 def export_field(field: StoredField, folder: Path) -> list[Path]:

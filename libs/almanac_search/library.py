@@ -2,6 +2,7 @@
 
 import logging
 import time
+from typing import Protocol
 
 from almanac_contracts.errors import (
     ConflictError,
@@ -10,15 +11,27 @@ from almanac_contracts.errors import (
     UnreadableFormatError,
 )
 from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo, FieldView, field_names
+from almanac_contracts.models import Embedder
 from almanac_contracts.pages import Page
-from almanac_index.build import Builder
-from almanac_index.build.assembly import why_stale
-from almanac_index.stores.store import unknown_field, valid_name
-from almanac_index.views import JoinedFields, StoredField
+from almanac_search.stores.store import FieldStore, unknown_field, valid_name, why_stale
+from almanac_search.views import JoinedFields, StoredField
 
 logger = logging.getLogger(__name__)
 
 _LOCK_POLL_SECONDS = 0.25
+
+
+class DefaultBuilder(Protocol):
+    """What a library needs of the index builder."""
+
+    @property
+    def store(self) -> FieldStore: ...
+
+    @property
+    def embedder(self) -> Embedder: ...
+
+    def prepare_default(self) -> object:
+        """Builds the default field if it is missing or stale."""
 
 
 class FieldLibrary:
@@ -28,7 +41,7 @@ class FieldLibrary:
     has changed. Every other field is the operator's to rebuild.
     """
 
-    def __init__(self, builder: Builder, *, builds_default: bool = True) -> None:
+    def __init__(self, builder: DefaultBuilder, *, builds_default: bool = True) -> None:
         self._builder = builder
         self._store = builder.store
         self._builds_default = builds_default
@@ -50,7 +63,7 @@ class FieldLibrary:
         return JoinedFields(first, others) if others else first
 
     def field(self, name: str, *, keyed: bool = False) -> StoredField:
-        """One field, with its shelf and its judge."""
+        """One field, with its search index and its judge."""
         field = self._visible(valid_name(name), keyed)
         while reason := why_stale(field.manifest, self._builder.embedder):
             if not (self._builds_default and name == DEFAULT_FIELD):

@@ -110,5 +110,5 @@ def _is_turned_down(before: str) -> bool:
 
 @cache
 def _known_models() -> _KnownModels:
-    table = files("almanac_contracts").joinpath("model_sizes.toml").read_text(encoding="utf-8")
+    table = files(__package__).joinpath("model_sizes.toml").read_text(encoding="utf-8")
     return _KnownModels.model_validate(tomllib.loads(table))

@@ -22,7 +22,7 @@ class Entry:
     terms: Terms
 
 
-class Shelf(Protocol):
+class SearchIndex(Protocol):
     """Searches are exact, and ties go to the lower page number, so that all stores agree."""
 
     def nearest(self, vector: Vectors, n: int) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.packs import EventPack, Goal, Track, fold, phrases_in
 from almanac_contracts.pages import Page
-from almanac_contracts.vector_cache import embed_once
+from almanac_search.vector_cache import embed_once
 
 # A page whose lead over its second track is under this share of the field's median lead gets none.
 _CLEAR_LEAD = 0.2

@@ -18,8 +18,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorize
 from almanac_contracts.models import Vectors
 from almanac_contracts.packs import fold
 from almanac_contracts.verdicts import Twin
-from almanac_index.shelf import Entry
-from almanac_index.verdict.words import stems
+from almanac_search.search_index import Entry
+from almanac_search.verdict.words import stems
 
 # Each page is held against this many of its nearest, so a swarm of copies gives a linear list.
 _PARTNERS = 3

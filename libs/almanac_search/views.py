@@ -9,14 +9,14 @@ from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.models import Embedder
 from almanac_contracts.pages import Page
 from almanac_contracts.verdicts import Check, Match
-from almanac_index.atlas.chart import Chart
-from almanac_index.gaps.finder import GapFinder
-from almanac_index.gaps.survey import Survey
-from almanac_index.shelf import Entry
-from almanac_index.stores.store import StoredBuild
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.calibration import Calibration
-from almanac_index.verdict.judge import Judge
+from almanac_search.atlas.chart import Chart
+from almanac_search.gaps.finder import GapFinder
+from almanac_search.gaps.survey import Survey
+from almanac_search.search_index import Entry
+from almanac_search.stores.store import StoredBuild
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.judge import Judge
 
 _GAPS_ON_THE_MAP = 20
 
@@ -25,7 +25,7 @@ class StoredField:
     """Each part of the build is read when it is first needed, so opening one costs nothing."""
 
     def __init__(self, stored: StoredBuild, embedder: Embedder) -> None:
-        self.shelf = stored
+        self.search_index = stored
         self.manifest = stored.manifest
         self.info = stored.manifest.info
         self.pack = stored.manifest.pack
@@ -33,9 +33,9 @@ class StoredField:
 
     @cached_property
     def judge(self) -> Judge:
-        background = Background.from_bytes(self.shelf.part("background"))
-        calibration = Calibration.from_bytes(self.shelf.part("calibration"))
-        return Judge(self.shelf, background, calibration, self._embedder)
+        statistics = FieldStatistics.from_bytes(self.search_index.part("background"))
+        calibration = Calibration.from_bytes(self.search_index.part("calibration"))
+        return Judge(self.search_index, statistics, calibration, self._embedder)
 
     def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
         check = self.judge.check(idea, self.info.name, exclude)
@@ -46,7 +46,7 @@ class StoredField:
         return self.judge.search(query, n)
 
     def page(self, number: int, field: str | None = None) -> Page:
-        page = self.shelf.page(number) if field in (None, self.info.name) else None
+        page = self.search_index.page(number) if field in (None, self.info.name) else None
         if page is None:
             raise UnknownPageError(f"There is no page {number} in {field or self.info.name}.")
         return page
@@ -56,7 +56,7 @@ class StoredField:
 
     def entries(self) -> list[Entry]:
         """Every page that is not blank, with its vectors."""
-        return self.shelf.entries([page.page for page in self._pages if not page.blank])
+        return self.search_index.entries([page.page for page in self._pages if not page.blank])
 
     def gaps(self, query: GapQuery) -> list[Gap]:
         return self._finder.find(query)
@@ -69,15 +69,15 @@ class StoredField:
 
     @cached_property
     def _pages(self) -> tuple[Page, ...]:
-        return tuple(self.shelf.pages())
+        return tuple(self.search_index.pages())
 
     @cached_property
     def _chart(self) -> Chart:
-        return Chart.from_bytes(self.shelf.part("chart"))
+        return Chart.from_bytes(self.search_index.part("chart"))
 
     @cached_property
     def _survey(self) -> Survey:
-        return Survey.from_bytes(self.shelf.part("survey"))
+        return Survey.from_bytes(self.search_index.part("survey"))
 
     @cached_property
     def _finder(self) -> GapFinder:

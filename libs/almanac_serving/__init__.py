@@ -1,1 +1,1 @@
-"""What the services share: loading a model, finding its weights, and speaking HTTP."""
+"""What every service shares: its app, client, settings, model lifecycle and weights."""

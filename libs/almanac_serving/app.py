@@ -13,13 +13,13 @@ from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError, UnauthorizedError
 from almanac_contracts.limits import MAX_BODY_BYTES
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.api_page import add_api_page
-from almanac_contracts.serving.errors import add_error_handlers, documented
-from almanac_contracts.serving.keys import has_key
-from almanac_contracts.serving.logs import configure_logging
-from almanac_contracts.serving.metrics import Metrics
-from almanac_contracts.serving.middleware import CheckBody, Observe
-from almanac_contracts.settings import Settings
+from almanac_serving.api_page import add_api_page
+from almanac_serving.errors import add_error_handlers, documented
+from almanac_serving.keys import has_key
+from almanac_serving.logs import configure_logging
+from almanac_serving.metrics import Metrics
+from almanac_serving.middleware import CheckBody, Observe
+from almanac_serving.settings import Settings
 
 DRAIN_SECONDS = 25
 # Longer than a client keeps an idle connection, so that it never picks one that is closing.

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from almanac_contracts import errors
 from almanac_contracts.errors import AlmanacError, BusyError, ModelUnavailableError
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.logs import REQUEST_ID, REQUEST_ID_HEADER
+from almanac_serving.logs import REQUEST_ID, REQUEST_ID_HEADER
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from almanac_contracts.errors import AlmanacError, ModelUnavailableError
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.openmp import borrowed_team
+from almanac_serving.openmp import releasing_openmp_threads
 
 logger = logging.getLogger(__name__)
 RuntimeT = TypeVar("RuntimeT")
@@ -40,7 +40,7 @@ class Loader(Generic[RuntimeT]):
         # Without the lock, which a forked worker could inherit while another thread holds it.
         if self._runtime is not None:
             return self._runtime
-        with self._lock, borrowed_team():
+        with self._lock, releasing_openmp_threads():
             if self._runtime is None:
                 try:
                     self._runtime = self._load()

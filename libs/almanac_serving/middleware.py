@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from almanac_contracts.errors import AlmanacError, TooLargeError
-from almanac_contracts.serving.errors import error_response
-from almanac_contracts.serving.logs import REQUEST_ID, REQUEST_ID_HEADER
-from almanac_contracts.serving.metrics import Metrics
+from almanac_serving.errors import error_response
+from almanac_serving.logs import REQUEST_ID, REQUEST_ID_HEADER
+from almanac_serving.metrics import Metrics
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ _OMP_PAUSE_SOFT = 1
 
 
 @contextmanager
-def borrowed_team() -> Iterator[None]:
+def releasing_openmp_threads() -> Iterator[None]:
     """Ends this thread's team after the block. The next one takes under a millisecond to start."""
     try:
         yield

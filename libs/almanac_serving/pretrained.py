@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from almanac_contracts.serving.lifecycle import TORCH_LOADING
+from almanac_serving.lifecycle import TORCH_LOADING
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from almanac_contracts.serving.gate import Gate
+from almanac_serving.gate import Gate
 
 T = TypeVar("T")
 Chunk = str | bytes

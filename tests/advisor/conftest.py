@@ -4,9 +4,9 @@ from almanac_advisor.advisor import Advisor
 from almanac_contracts.pages import Record
 from almanac_gateway.conversations.sqlite import SqliteConversations
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
 from almanac_index.packs import load_pack
-from almanac_index.stores.files import FileStore
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
 from tests.advisor.scripted import FIELD, ScriptedBrain, Visitor
 from tests.support.fields import RECORDS
 

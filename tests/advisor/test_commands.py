@@ -6,8 +6,8 @@ import huggingface_hub
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.main import build_cli
 from almanac_contracts.errors import BadInputError
-from almanac_gateway.cli.main import build_cli
 from almanac_gateway.wiring import Wiring
 from tests.advisor.scripted import FIELD
 from tests.support.fields import BUILT_IDEA

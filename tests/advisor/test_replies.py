@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from almanac_advisor import board, prompts
-from almanac_advisor.voice.brief import Cue
-from almanac_advisor.voice.facts import FactCheck
-from almanac_advisor.voice.sentences import split_sentences
+from almanac_advisor.replies.brief import Cue
+from almanac_advisor.replies.facts import FactCheck
+from almanac_advisor.replies.sentences import split_sentences
 from almanac_contracts.models import TextDelta
 from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Profile
-from almanac_contracts.serving.weights import fetch
+from almanac_serving.weights import fetch
 from tests.advisor.scripted import NEW_IDEA, OTHER_IDEA
 from tests.support.models import SMOLLM
 

@@ -1,7 +1,7 @@
 import pytest
 
 from almanac_asr.local import LocalTranscriber
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.support.models import WHISPER
 
 

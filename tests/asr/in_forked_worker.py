@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from almanac_asr.local import LocalTranscriber
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 WAV_HEADER = 44
 

@@ -11,7 +11,7 @@ from almanac_asr import catalog
 from almanac_asr.local import LocalTranscriber
 from almanac_asr.runtimes import nemo
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.asr.nemo_environment import nemo_python
 from tests.support.models import WHISPER
 from tests.support.speech import IDEA, speak

@@ -10,8 +10,8 @@ from almanac_asr.app import create_app
 from almanac_asr.client import HttpTranscriber
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.limits import MAX_AUDIO_BYTES
-from almanac_contracts.serving.cancellation import CallerLeftError
-from almanac_contracts.settings import Settings
+from almanac_serving.cancellation import CallerLeftError
+from almanac_serving.settings import Settings
 from tests.support.models import WHISPER
 from tests.support.processes import answers, serving, wait_until
 from tests.support.speech import IDEA, encode, speak, wav

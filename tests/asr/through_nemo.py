@@ -9,7 +9,7 @@ from nemo.collections.asr.models import EncDecRNNTModel
 from omegaconf import OmegaConf
 
 from almanac_asr.local import LocalTranscriber
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 MODULES = "nemo.collections.asr.modules"
 LABELS = ["o", "w", "l"]

@@ -3,7 +3,7 @@ import pytest
 from almanac_brain.app import create_app
 from almanac_brain.client import HttpBrain
 from almanac_brain.local import LocalBrain
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.support.llama_server import LlamaServer
 from tests.support.models import SMOLLM
 from tests.support.processes import answers, serving, wait_until

@@ -7,7 +7,7 @@ from threading import Event
 
 from almanac_brain.local import LocalBrain
 from almanac_contracts.models import BrainRequest, ChatMessage, TextDelta
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 
 def forked(generate):

@@ -2,12 +2,12 @@ import pytest
 
 from almanac_advisor.memory import blank_conversation
 from almanac_advisor.prompts import ROUTING_TOOLS, routing_request, voice_request
-from almanac_advisor.voice.brief import Cue
+from almanac_advisor.replies.brief import Cue
 from almanac_brain.adapters import configured_adapter, find_adapter
 from almanac_brain.catalog import BRAINS, choose
 from almanac_brain.local import LocalBrain
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.brain.asking import request, write_adapter
 from tests.support.models import SMOLLM
 

@@ -11,7 +11,7 @@ from almanac_brain.client import HttpBrain
 from almanac_brain.routes import router
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Finish, ModelStatus, TextDelta
-from almanac_contracts.serving.app import service_app
+from almanac_serving.app import service_app
 from tests.brain.asking import TOKYO, ask, prose
 from tests.support.models import SMOLLM
 from tests.support.processes import serving

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from almanac_brain.local import LocalBrain
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.brain import tiny_minicpm
 from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, ask, calls
 from tests.support import models

@@ -11,10 +11,10 @@ from almanac_brain.adapters import find_adapter
 from almanac_brain.catalog import BrainModel
 from almanac_brain.local import LocalBrain
 from almanac_brain.runtimes.gguf_lora import write_gguf_lora
-from almanac_brain.training import publishing, trainer
-from almanac_brain.training.recipe import Example, Recipe
+from almanac_cli.training.lora import publishing, trainer
+from almanac_cli.training.lora.recipe import Example, Recipe
 from almanac_contracts.models import BrainRequest, ChatMessage
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, ask, prose, request
 from tests.support.llama_server import LlamaServer
 from tests.support.models import SMOLLM

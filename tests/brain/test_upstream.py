@@ -8,7 +8,7 @@ from fastapi import FastAPI, Response
 
 from almanac_brain.local import LocalBrain
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, ask, calls, write_adapter
 from tests.support.processes import free_port, serving, wait_until
 

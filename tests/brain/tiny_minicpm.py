@@ -8,8 +8,8 @@ from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
 from almanac_brain.calls.formats import CALL_TAGS, write_call
 from almanac_brain.prompting import Prompter
 from almanac_brain.runtimes.pretrained import ChatTokenizer
-from almanac_brain.training.packing import Encoded, Pack
-from almanac_contracts.serving.weights import fetch
+from almanac_cli.training.lora.packing import Encoded, Pack
+from almanac_serving.weights import fetch
 from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, request
 from tests.support.models import SMOLLM
 

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
+from almanac_cli.bench.rig import rigged
+from almanac_cli.bench.rows import Row
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.settings import Settings
-from almanac_gateway.bench.rig import rigged
-from almanac_gateway.bench.rows import Row
 from almanac_gateway.wiring import Wiring
+from almanac_serving.settings import Settings
 from tests.gateway.callers import SMALL_MODELS
 from tests.support.fields import RECORDS
 from tests.support.processes import ALMANAC
@@ -18,7 +18,7 @@ from tests.support.processes import ALMANAC
 HELP = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
-from almanac_gateway.cli.main import main
+from almanac_cli.main import main
 main()
 """
 HEAVY = {"gradio", "llama_cpp", "nemo", "sentence_transformers", "sklearn", "torch", "transformers"}

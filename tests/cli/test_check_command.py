@@ -5,9 +5,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.main import build_cli
 from almanac_contracts.errors import BadInputError, UnknownFieldError
 from almanac_contracts.limits import MAX_IDEA_CHARS
-from almanac_gateway.cli.main import build_cli
 from almanac_gateway.wiring import Wiring
 from tests.gateway.callers import RECEIPTS, cites_the_receipt_scanner
 from tests.support.fields import BUILT_IDEA
@@ -87,7 +87,7 @@ def test_a_missing_file_or_field_is_named(check, tmp_path):
 
 
 def test_help_loads_no_heavy_library():
-    script = "import sys, almanac_gateway.cli.main as m; m.build_cli(); print(*sys.modules)"
+    script = "import sys, almanac_cli.main as m; m.build_cli(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     heavy = {"torch", "transformers", "llama_cpp", "gradio", "sklearn", "fastapi"}
     assert heavy.isdisjoint(loaded.decode().split())

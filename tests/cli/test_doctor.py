@@ -7,7 +7,7 @@ from fastapi import FastAPI, Response
 from fastapi.responses import StreamingResponse
 from typer.testing import CliRunner
 
-from almanac_gateway.cli.main import build_cli
+from almanac_cli.main import build_cli
 from almanac_gateway.wiring import Wiring
 from tests.support.processes import serving
 

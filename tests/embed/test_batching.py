@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from almanac_contracts.serving.cancellation import CallerLeftError
 from almanac_embed.batching import Batcher
 from almanac_embed.windows import Window, split
+from almanac_serving.cancellation import CallerLeftError
 from tests.support.processes import wait_until
 
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.settings import Settings
 from almanac_embed import catalog
 from almanac_embed.catalog import Prefixes
 from almanac_embed.local import LocalEmbedder
+from almanac_serving.settings import Settings
 
 GEMMA = Prefixes("task: search result | query: ", "title: none | text: ")
 

@@ -6,9 +6,9 @@ from threading import Event
 import numpy as np
 import pytest
 
-from almanac_contracts.serving.cancellation import CallerLeftError
-from almanac_contracts.serving.weights import fetch
 from almanac_embed.client import HttpEmbedder
+from almanac_serving.cancellation import CallerLeftError
+from almanac_serving.weights import fetch
 from tests.support.models import MINILM
 from tests.support.processes import serving
 

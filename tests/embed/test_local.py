@@ -3,10 +3,10 @@ import multiprocessing
 import pytest
 
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
 from almanac_embed.runtimes import llama
 from almanac_embed.runtimes.sentence_transformers import SentenceTransformersRuntime
+from almanac_serving.settings import Settings
 
 
 @pytest.fixture

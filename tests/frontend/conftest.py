@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from almanac_contracts.pages import Record
 from almanac_index.build import Builder
-from almanac_index.stores.files import FileStore
-from tests.page.reader import HOSTILE, Reader
+from almanac_search.stores.files import FileStore
+from tests.frontend.reader import HOSTILE, Reader
 from tests.support import models
 from tests.support.fields import RECORDS
 from tests.support.processes import ALMANAC, Process, answers, free_port

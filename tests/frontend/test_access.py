@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.page.reader import BUILT, NEW
+from tests.frontend.reader import BUILT, NEW
 
 COUNT_SOUNDS = """window.sounds = 0;
 AudioNode.prototype.connect = new Proxy(AudioNode.prototype.connect, {

@@ -6,7 +6,7 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.page.reader import BUILT, HOSTILE, NEW
+from tests.frontend.reader import BUILT, HOSTILE, NEW
 from tests.support.fields import BUILT_IDEA
 from tests.support.speech import IDEA, encode, speak
 

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.reader import NEW
+from tests.frontend.reader import NEW
 
 
 def test_ink_shows_at_once_then_the_watchdog_speaks_and_stop_gives_the_idea_back(reader, page):

@@ -3,7 +3,7 @@
 import httpx
 from playwright.sync_api import expect
 
-from tests.page.reader import BUILT, NEW
+from tests.frontend.reader import BUILT, NEW
 
 HUB, SPACE = "https://huggingface.co", "https://almanac.hf.space"
 HUB_PAGE = f"""<script>

@@ -7,10 +7,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.settings import Settings
 from almanac_gateway.app import create_app
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
+from almanac_serving.settings import Settings
 from tests.gateway.callers import KEY, SMALL_MODELS, Laptop
 from tests.support import installs, models
 from tests.support.fields import RECORDS

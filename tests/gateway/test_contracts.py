@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from almanac_gateway.openapi import openapi_files
+from almanac_cli.openapi import openapi_files
 from tests.gateway.callers import KEY
 from tests.support.lab import ROOT
 

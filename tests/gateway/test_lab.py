@@ -7,7 +7,7 @@ import shlex
 import httpx
 import pytest
 
-from almanac_gateway.cli.commands.service import Service
+from almanac_cli.commands.service import Service
 from tests.gateway.callers import (
     KEY,
     KEYED,

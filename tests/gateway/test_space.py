@@ -13,16 +13,16 @@ from fastapi import FastAPI, Request
 from gradio_client import Client
 from huggingface_hub import SpaceCard
 
+from almanac_cli.space.build import build_space
+from almanac_cli.space.card import space_card
+from almanac_cli.space.code import extras_for, requirements
 from almanac_contracts.errors import BadInputError, ModelUnavailableError, UnknownFieldError
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.settings import Settings
-from almanac_gateway.space.build import build_space
-from almanac_gateway.space.card import space_card
-from almanac_gateway.space.code import extras_for, requirements
 from almanac_gateway.space.runtime import space_settings
-from almanac_index.progress import silent
 from almanac_index.starter import load_starter
-from almanac_index.stores.files import FileStore
+from almanac_search.stores.files import FileStore
+from almanac_serving.progress import silent
+from almanac_serving.settings import Settings
 from tests.gateway import zero_gpu
 from tests.gateway.callers import (
     RECEIPTS,

@@ -22,7 +22,7 @@ from transformers import WhisperForConditionalGeneration
 from transformers.modeling_outputs import BaseModelOutput
 
 from almanac_asr.local import LocalTranscriber
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from tests.measure.precisions import exported, in_int8
 
 

@@ -11,8 +11,9 @@ from sklearn.neighbors import NearestNeighbors
 
 from almanac_contracts.gaps import GapQuery
 from almanac_gateway.wiring import Wiring
-from almanac_index.atlas.chart import Chart, draw_chart
-from almanac_index.gaps.survey import Survey, survey_field
+from almanac_index.map.drawing import draw_chart
+from almanac_search.atlas.chart import Chart
+from almanac_search.gaps.survey import Survey, survey_field
 from tests.measure.builds import timed
 
 
@@ -25,8 +26,8 @@ def kept_neighbours(vectors, spots, k=10):
 def measure(field, embedder, cache):
     entries = field.entries()
     vectors = np.stack([entry.vectors[0] for entry in entries])
-    chart = Chart.from_bytes(field.shelf.part("chart"))
-    survey = Survey.from_bytes(field.shelf.part("survey"))
+    chart = Chart.from_bytes(field.search_index.part("chart"))
+    survey = Survey.from_bytes(field.search_index.part("survey"))
     plain = kept_neighbours(vectors, PCA(2).fit_transform(vectors))
     print(f"neighbours kept: {kept_neighbours(vectors, chart.spots):.2f} (PCA {plain:.2f})")
     earlier = draw_chart([e for n, e in enumerate(entries) if n % 100], embedder, cache, chart)

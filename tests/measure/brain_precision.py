@@ -12,7 +12,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from almanac_brain.catalog import BRAINS
-from almanac_contracts.serving.weights import fetch
+from almanac_serving.weights import fetch
 from tests.measure.precisions import exported, in_int8
 from tests.support.fields import RECORDS
 

@@ -15,9 +15,9 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from almanac_contracts.serving.weights import fetch
 from almanac_embed.catalog import COMPACT
 from almanac_embed.runtimes.sentence_transformers import pack_weights
+from almanac_serving.weights import fetch
 from tests.measure.precisions import exported, in_int8
 
 

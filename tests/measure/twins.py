@@ -8,11 +8,11 @@ import re
 import sys
 
 from almanac_contracts.pages import Page
-from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
 from almanac_index.sources import read_source
-from almanac_index.twins import find_twins
-from almanac_index.verdict.reading import make_entries
+from almanac_search.twins import find_twins
+from almanac_search.verdict.passages import make_entries
+from almanac_serving.settings import Settings
 
 PLANTED = 15
 

@@ -1,6 +1,6 @@
 import pytest
 
-from almanac_contracts.model_sizes import named_models, over_cap
+from almanac_search.model_sizes import named_models, over_cap
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,15 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.main import build_cli
 from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
 from almanac_contracts.pages import Record
-from almanac_gateway.cli.main import build_cli
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
 from almanac_index.packs import load_pack
-from almanac_index.review import review_readme
-from almanac_index.sources.harvest import MAX_DOCUMENT_BYTES
-from almanac_index.stores.files import FileStore
+from almanac_search.library import FieldLibrary
+from almanac_search.review import review_readme
+from almanac_search.stores.files import FileStore
 from tests.support import models
 from tests.support.fields import RECORDS
 

@@ -2,7 +2,7 @@ import pytest
 
 from almanac_contracts.pages import Page
 from almanac_index.packs import load_pack
-from almanac_index.tracks import label_pages
+from almanac_search.tracks import label_pages
 
 CHORE = "Reads a landlord's letters and tells the tenant which bills to pay first."
 GAME = "A guessing game against a sulky dragon who speaks only in rhyme."

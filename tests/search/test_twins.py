@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.main import build_cli
 from almanac_contracts.pages import Page, Record
-from almanac_gateway.cli.main import build_cli
-from almanac_index import twins
 from almanac_index.build import Builder
-from almanac_index.stores.files import FileStore
-from almanac_index.twins import find_twins
-from almanac_index.verdict.reading import make_entries
+from almanac_search import twins
+from almanac_search.stores.files import FileStore
+from almanac_search.twins import find_twins
+from almanac_search.verdict.passages import make_entries
 from tests.support import models
 from tests.support.fields import RECORDS
 

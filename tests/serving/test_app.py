@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 from pydantic import BaseModel
 
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.app import service_app
-from almanac_contracts.settings import Settings
+from almanac_serving.app import service_app
+from almanac_serving.settings import Settings
 from tests.support.processes import Process, answers, free_port
 
 JSON = {"Content-Type": "application/json"}
@@ -130,7 +130,7 @@ def test_keys_guard_everything_but_probes_and_docs():
 
 SLOW_SERVICE = """
 import logging, sys, time
-from almanac_contracts.serving.app import Settings, run, service_app
+from almanac_serving.app import Settings, run, service_app
 
 app = service_app("slow", "", Settings(), status=None)
 

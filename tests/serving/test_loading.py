@@ -6,9 +6,9 @@ import huggingface_hub
 import pytest
 
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.serving import lifecycle
-from almanac_contracts.serving.lifecycle import Loader
-from almanac_contracts.serving.weights import Weights, fetch
+from almanac_serving import lifecycle
+from almanac_serving.lifecycle import Loader
+from almanac_serving.weights import Weights, fetch
 from tests.support.models import MINILM
 from tests.support.processes import wait_until
 

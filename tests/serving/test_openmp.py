@@ -3,21 +3,21 @@ import sys
 
 _COUNT_THREADS = """
 import psutil, torch
-from almanac_contracts.serving.openmp import borrowed_team
+from almanac_serving.openmp import releasing_openmp_threads
 from tests.support.processes import wait_until
 
 threads = psutil.Process().num_threads
 torch.set_num_threads(3)
 before = threads()
 for _ in range(2):
-    with borrowed_team():
+    with releasing_openmp_threads():
         print(int(torch.ones(1_000_000).sum()), threads() - before)
     wait_until(lambda: threads() == before)
 """
 _WITHOUT_A_MODEL = """
-from almanac_contracts.serving.openmp import borrowed_team
+from almanac_serving.openmp import releasing_openmp_threads
 
-with borrowed_team():
+with releasing_openmp_threads():
     pass
 print("libgomp" in open("/proc/self/maps").read())
 """

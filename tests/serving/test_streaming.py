@@ -12,13 +12,13 @@ from fastapi import Request
 
 from almanac_contracts.errors import BadInputError, BusyError, ModelUnavailableError, NotFoundError
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.app import service_app
-from almanac_contracts.serving.client import ServiceClient, lines
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.logs import REQUEST_ID
-from almanac_contracts.serving.openai import models_router
-from almanac_contracts.serving.streaming import call, stream
-from almanac_contracts.settings import Settings
+from almanac_serving.app import service_app
+from almanac_serving.client import ServiceClient, lines
+from almanac_serving.gate import Gate
+from almanac_serving.logs import REQUEST_ID
+from almanac_serving.openai import models_router
+from almanac_serving.settings import Settings
+from almanac_serving.streaming import call, stream
 from tests.support.processes import serving, wait_until
 
 READY = ModelStatus(id="owl", state="ready")

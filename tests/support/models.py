@@ -10,9 +10,9 @@ from filelock import FileLock
 
 from almanac_asr import catalog as asr
 from almanac_brain import catalog as brain
-from almanac_contracts.serving.weights import fetch
-from almanac_contracts.settings import Settings
 from almanac_embed import catalog as embed
+from almanac_serving.settings import Settings
+from almanac_serving.weights import fetch
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"

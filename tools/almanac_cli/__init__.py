@@ -1,1 +1,1 @@
-"""The `almanac` command."""
+"""The `almanac` command, with the doctor, benchmarks, evaluation, training and Space builds."""

@@ -1,5 +1,5 @@
-"""`python -m almanac_gateway.cli` is `almanac`."""
+"""`python -m almanac_cli` is `almanac`."""
 
-from almanac_gateway.cli.main import main
+from almanac_cli.main import main
 
 main()

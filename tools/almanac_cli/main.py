@@ -7,8 +7,8 @@ from importlib import import_module
 
 import typer
 
+from almanac_cli import commands
 from almanac_contracts.errors import AlmanacError
-from almanac_gateway.cli import commands
 
 
 def build_cli() -> typer.Typer:

@@ -1,12 +1,12 @@
-"""Writes each service's OpenAPI file: `python -m almanac_gateway.openapi contracts/openapi`."""
+"""Writes each service's OpenAPI file: `python -m almanac_cli.openapi contracts/openapi`."""
 
 import json
 import sys
 from pathlib import Path
 from threading import Event
 
+from almanac_cli.commands.service import Service, create_service
 from almanac_gateway.app import create_app
-from almanac_gateway.cli.commands.service import Service, create_service
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
 

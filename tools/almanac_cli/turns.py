@@ -6,6 +6,8 @@ import typer
 
 from almanac_advisor.tools import TOOLS
 from almanac_advisor.words import clip
+from almanac_cli.tables import print_line, print_table
+from almanac_cli.verdicts import print_citations, print_matches, print_seal
 from almanac_contracts.base import Value
 from almanac_contracts.cards import (
     Comparison,
@@ -26,8 +28,6 @@ from almanac_contracts.events import (
 )
 from almanac_contracts.plans import Plan
 from almanac_contracts.verdicts import Check, score_name
-from almanac_gateway.cli.tables import print_line, print_table
-from almanac_gateway.cli.verdicts import print_citations, print_matches, print_seal
 
 _PASSAGE_CHARS = 160
 

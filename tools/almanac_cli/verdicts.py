@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from almanac_cli.tables import print_line, print_table
 from almanac_contracts.verdicts import Check, Match, score_name
-from almanac_gateway.cli.tables import print_line, print_table
 
 _SHOWN_NEAR = 3
 

@@ -9,8 +9,8 @@ import numpy as np
 from almanac_contracts.base import Value
 from almanac_contracts.models import Vectors
 from almanac_contracts.pages import PageRef
-from almanac_index.gaps.bank import Bank
-from almanac_index.shelf import Entry
+from almanac_search.gaps.bank import Bank
+from almanac_search.search_index import Entry
 
 _WORD = re.compile(r"[a-z0-9]+(?:-[a-z]+)?")
 # A word such as "plant" or "bill" counts for a topic only if the page's meaning agrees.

@@ -7,12 +7,12 @@ import numpy as np
 from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check
-from almanac_index.atlas.chart import Chart
-from almanac_index.gaps.kin import around
-from almanac_index.gaps.ordering import Queue, luck, standardise
-from almanac_index.gaps.reasons import explain
-from almanac_index.gaps.survey import MOST_OVERLAP, Candidate, Survey
-from almanac_index.verdict.judge import Judge, Ruling
+from almanac_search.atlas.chart import Chart
+from almanac_search.gaps.kin import around
+from almanac_search.gaps.ordering import Queue, luck, standardise
+from almanac_search.gaps.reasons import explain
+from almanac_search.gaps.survey import MOST_OVERLAP, Candidate, Survey
+from almanac_search.verdict.judge import Judge, Ruling
 
 # Scores are in standard deviations over the bank.
 _LUCK = 0.3

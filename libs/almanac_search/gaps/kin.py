@@ -7,11 +7,11 @@ import numpy as np
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check
-from almanac_index.gaps.bank import Topic, Turn
-from almanac_index.gaps.ordering import standardise
-from almanac_index.gaps.subject import Concern, find_concern
-from almanac_index.gaps.survey import Candidate, Findings, Survey
-from almanac_index.verdict.words import stems
+from almanac_search.gaps.bank import Topic, Turn
+from almanac_search.gaps.ordering import standardise
+from almanac_search.gaps.subject import Concern, find_concern
+from almanac_search.gaps.survey import Candidate, Findings, Survey
+from almanac_search.verdict.words import stems
 
 # Kinship is closeness in standard deviations over the bank, and one more for each sign in the
 # words. Even an idea far from the whole bank has some problem three deviations close, by chance.

@@ -2,9 +2,9 @@
 
 from almanac_contracts.pages import PageRef
 from almanac_contracts.verdicts import Check
-from almanac_index.gaps.census import Census
-from almanac_index.gaps.survey import Candidate
-from almanac_index.verdict.judge import Ruling
+from almanac_search.gaps.census import Census
+from almanac_search.gaps.survey import Candidate
+from almanac_search.verdict.judge import Ruling
 
 
 def _cite(page: PageRef) -> str:

@@ -6,7 +6,7 @@ from itertools import dropwhile
 from wordfreq import zipf_frequency
 
 from almanac_contracts.models import Embedder, Vectors
-from almanac_index.atlas.phrases import in_general, is_container, is_person, noun_phrases
+from almanac_search.atlas.phrases import in_general, is_container, is_person, noun_phrases
 
 _MOST_PHRASES = 8
 _MOST_WORDS = 3

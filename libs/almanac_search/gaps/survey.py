@@ -9,14 +9,14 @@ import numpy as np
 
 from almanac_contracts.base import Value
 from almanac_contracts.models import Embedder, Vectors
-from almanac_contracts.vector_cache import embed_once
-from almanac_index.arrays import pack, unpack
-from almanac_index.atlas.layout import spread
-from almanac_index.gaps.bank import Bank, Problem, Topic, Turn, load_bank
-from almanac_index.gaps.census import Census, take_census
-from almanac_index.gaps.ordering import standardise
-from almanac_index.shelf import Entry
-from almanac_index.verdict.judge import Judge
+from almanac_search.arrays import pack, unpack
+from almanac_search.atlas.layout import spread
+from almanac_search.gaps.bank import Bank, Problem, Topic, Turn, load_bank
+from almanac_search.gaps.census import Census, take_census
+from almanac_search.gaps.ordering import standardise
+from almanac_search.search_index import Entry
+from almanac_search.vector_cache import embed_once
+from almanac_search.verdict.judge import Judge
 
 # A verdict turns at 0.5. A wider margin would empty a dense field of the gaps that belong to it:
 # among 5,246 crypto projects, nine in ten of the bank's closest pitches are above 0.4.

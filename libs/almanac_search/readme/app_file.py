@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from almanac_index.sources.blocks import html_blocks, markdown_blocks
-from almanac_index.sources.readme import boilerplate, prose
+from almanac_search.readme.blocks import html_blocks, markdown_blocks
+from almanac_search.readme.prose import boilerplate, prose
 
 _MAX_STRINGS = 60
 # Gradio's and Streamlit's calls that show their first argument, and keywords that are shown.

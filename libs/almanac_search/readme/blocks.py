@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 
-from almanac_index.sources.values import printable
+from almanac_search.readme.values import printable
 
 # What a project does is said long before this point, and parsing time stays bounded.
 _MAX_MARKUP_CHARS = 50_000

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from almanac_index.sources.blocks import Block, markdown_blocks
+from almanac_search.readme.blocks import Block, markdown_blocks
 
 # About one full sentence.
 _ENOUGH_WORDS = 10
@@ -53,7 +53,7 @@ def says_little(text: str) -> bool:
 
 @cache
 def boilerplate(kind: Literal["sections", "paragraphs", "labels"]) -> re.Pattern[str]:
-    table = files("almanac_index.sources").joinpath("boilerplate.toml").read_text(encoding="utf-8")
+    table = files(__package__).joinpath("boilerplate.toml").read_text(encoding="utf-8")
     return re.compile("|".join(tomllib.loads(table)[kind]), re.IGNORECASE)
 
 

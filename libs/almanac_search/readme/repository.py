@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 
 from almanac_contracts.pages import Record
-from almanac_index.sources.app_file import app_strings
-from almanac_index.sources.card import Card
-from almanac_index.sources.readme import boilerplate, reduce_readme, says_little
-from almanac_index.sources.values import line, make_record
+from almanac_search.readme.app_file import app_strings
+from almanac_search.readme.card import Card
+from almanac_search.readme.prose import boilerplate, reduce_readme, says_little
+from almanac_search.readme.values import line, make_record
 
 
 def repository_record(

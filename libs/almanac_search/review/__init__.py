@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.fields import FieldView
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
 from almanac_contracts.packs import Goal, Track, fold
 from almanac_contracts.pages import PageRef, Record
 from almanac_contracts.reviews import Finding, Review
-from almanac_index.review.claims import claim_findings, claimed_prizes
-from almanac_index.review.links import Link, link_findings, links_in
-from almanac_index.review.tags import tag_findings
-from almanac_index.sources.card import Card, read_card
-from almanac_index.sources.harvest import MAX_DOCUMENT_BYTES
-from almanac_index.sources.readme import says_little
-from almanac_index.sources.repository import repository_record
-from almanac_index.verdict.reading import read_project
+from almanac_search.readme.card import Card, read_card
+from almanac_search.readme.prose import says_little
+from almanac_search.readme.repository import repository_record
+from almanac_search.review.claims import claim_findings, claimed_prizes
+from almanac_search.review.links import Link, link_findings, links_in
+from almanac_search.review.tags import tag_findings
+from almanac_search.verdict.passages import read_project
 
 # The verdict is calibrated on pitches of a few sentences, not on whole write-ups.
 _PITCH_CHARS = 300

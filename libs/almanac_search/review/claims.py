@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from almanac_contracts.model_sizes import NamedModel, named_models, over_cap
 from almanac_contracts.packs import EventPack, Goal, Track, phrases_in
 from almanac_contracts.pages import Record
 from almanac_contracts.reviews import Finding
-from almanac_index.review.links import Link, candidates
-from almanac_index.review.tags import meant_prize
-from almanac_index.sources.blocks import readable
-from almanac_index.tracks import prizes_by_tag
+from almanac_search.model_sizes import NamedModel, named_models, over_cap
+from almanac_search.readme.blocks import readable
+from almanac_search.review.links import Link, candidates
+from almanac_search.review.tags import meant_prize
+from almanac_search.tracks import prizes_by_tag
 
 _DENIAL = re.compile(
     r"\b(no|not|never|without|zero|instead of)\b|n['\u2019]t\b|\[ \]", re.IGNORECASE

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from almanac_contracts.packs import RequiredLink, phrases_in
 from almanac_contracts.reviews import Finding
-from almanac_index.sources.blocks import readable
-from almanac_index.sources.card import Card
+from almanac_search.readme.blocks import readable
+from almanac_search.readme.card import Card
 
 _MAX_LINKS = 500
 # More words than this are prose that happens to hold a link, not its label.

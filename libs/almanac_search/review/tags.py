@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from almanac_contracts.packs import EventPack, Goal, Track, fold
 from almanac_contracts.reviews import Finding
-from almanac_index.tracks import prizes_by_tag
+from almanac_search.tracks import prizes_by_tag
 
 _PLACEHOLDER = re.compile(r"[\[<{].*[\]>}]|\b(insert|todo|tbd|xxx+)\b|\bhere$|:$", re.IGNORECASE)
 # One slip in a tag this long, two in a tag twice as long. Shorter words ("model", "modal") are

@@ -1,5 +1,5 @@
 """Where fields are kept: memory-mapped files, or Qdrant."""
 
-from almanac_index.stores.store import FieldStore
+from almanac_search.stores.store import FieldStore
 
 __all__ = ["FieldStore"]

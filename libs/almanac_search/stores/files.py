@@ -21,10 +21,10 @@ from numpy.typing import NDArray
 from almanac_contracts.errors import UnavailableError
 from almanac_contracts.models import Vectors
 from almanac_contracts.pages import Page
-from almanac_index.array_shelf import SearchArrays
-from almanac_index.shelf import Entry, Terms
-from almanac_index.stores.packing import pack_entry, unpack_entry
-from almanac_index.stores.store import Build, Manifest, Part, being_built, damaged
+from almanac_search.array_index import SearchArrays
+from almanac_search.search_index import Entry, Terms
+from almanac_search.stores.packing import pack_entry, unpack_entry
+from almanac_search.stores.store import Build, Manifest, Part, being_built, damaged
 
 _CURRENT = "current"
 _PARTS: tuple[Part, ...] = get_args(Part)

@@ -6,7 +6,7 @@ import struct
 import numpy as np
 
 from almanac_contracts.pages import Page
-from almanac_index.shelf import Entry
+from almanac_search.search_index import Entry
 
 # Rows of vectors, their width, and the number of terms.
 _HEADER = struct.Struct("<III")

@@ -17,11 +17,11 @@ from qdrant_client import QdrantClient, models
 from almanac_contracts.errors import UnavailableError
 from almanac_contracts.models import Vectors
 from almanac_contracts.pages import Page
-from almanac_index.array_shelf import TIE, best_rows
-from almanac_index.shelf import Entry, Terms
-from almanac_index.stores.packing import pack_entry, unpack_entry
-from almanac_index.stores.qdrant_lease import QDRANT_FAILURES, Lease, where
-from almanac_index.stores.store import Build, Manifest, Part
+from almanac_search.array_index import TIE, best_rows
+from almanac_search.search_index import Entry, Terms
+from almanac_search.stores.packing import pack_entry, unpack_entry
+from almanac_search.stores.qdrant_lease import QDRANT_FAILURES, Lease, where
+from almanac_search.stores.store import Build, Manifest, Part
 
 # No field's name has an underscore, so these names split in one way only.
 _PREFIX = "almanac_"

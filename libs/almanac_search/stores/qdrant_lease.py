@@ -15,7 +15,7 @@ from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
 from almanac_contracts.errors import ConflictError
-from almanac_index.stores.store import being_built
+from almanac_search.stores.store import being_built
 
 QDRANT_FAILURES = (ApiException, QdrantException)
 

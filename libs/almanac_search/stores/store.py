@@ -16,9 +16,11 @@ from almanac_contracts.errors import (
     UnreadableFormatError,
 )
 from almanac_contracts.fields import FIELD_NAME, FIELD_NAME_RULE, FieldInfo
+from almanac_contracts.models import Embedder
 from almanac_contracts.packs import EventPack
 from almanac_contracts.pages import Page
-from almanac_index.shelf import Entry, Shelf
+from almanac_search.search_index import Entry, SearchIndex
+from almanac_search.verdict.passages import READING_VERSION
 
 Part = Literal["ledger", "background", "calibration", "chart", "survey"]
 """What a build holds beside its pages. To a store, each is plain bytes."""
@@ -57,7 +59,7 @@ class Manifest(Value):
             raise damaged(name, f"its manifest: {first['msg']}") from error
 
 
-class StoredBuild(Shelf, Protocol):
+class StoredBuild(SearchIndex, Protocol):
     """One build, read on demand. It stays readable after the next one is published."""
 
     @property
@@ -110,6 +112,15 @@ class FieldStore(Protocol):
         """Makes it the field's current build: all of it, or none."""
 
     def remove(self, name: str) -> None: ...
+
+
+def why_stale(manifest: Manifest, embedder: Embedder) -> str | None:
+    """Why a build's vectors cannot be used with this embedder and this release, if so."""
+    if manifest.info.embedder != (identity := embedder.identity()):
+        return f"was embedded with {manifest.info.embedder}, but the embedder is now {identity}"
+    if manifest.reading != READING_VERSION:
+        return "was indexed by a release that read pages differently"
+    return None
 
 
 def valid_name(name: str) -> str:

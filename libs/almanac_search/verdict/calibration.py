@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from almanac_contracts.models import Vectors
-from almanac_index.arrays import pack, unpack
-from almanac_index.verdict.lens import Lens
-from almanac_index.verdict.network import Network
-from almanac_index.verdict.signals import Numbers, Signals
-from almanac_index.verdict.small_talk import talk_features
+from almanac_search.arrays import pack, unpack
+from almanac_search.verdict.network import Network
+from almanac_search.verdict.signals import Numbers, Signals
+from almanac_search.verdict.small_talk import talk_features
+from almanac_search.verdict.whitener import Whitener
 
 _VERSION = 1
 
@@ -18,7 +18,7 @@ _VERSION = 1
 @dataclass(frozen=True)
 class Calibration:
     # Discounts what all ideas have in common.
-    lens: Lens
+    whitener: Whitener
     # Each of the network's signals is standardised by these.
     mean: Numbers
     spread: Numbers
@@ -37,20 +37,23 @@ class Calibration:
         return np.asarray(1 / (1 + np.exp(-(self.slope * odds + self.intercept))))
 
     def is_small_talk(self, text: str, vector: Vectors) -> bool:
-        features = talk_features(text, self.lens.look(vector))
+        features = talk_features(text, self.whitener.whiten(vector))
         return bool(features @ self.talk_plane + self.talk_offset > 0)
 
     def to_bytes(self) -> bytes:
-        plain = {k: v for k, v in vars(self).items() if k not in ("lens", "network")}
+        plain = {k: v for k, v in vars(self).items() if k not in ("whitener", "network")}
         return pack(
-            _VERSION, **plain, **asdict(self.lens), network=self.network.model_dump_json().encode()
+            _VERSION,
+            **plain,
+            **asdict(self.whitener),
+            network=self.network.model_dump_json().encode(),
         )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         found = unpack(data, _VERSION, "calibration")
         return cls(
-            lens=Lens(found["directions"], float(found["softness"])),
+            whitener=Whitener(found["directions"], float(found["softness"])),
             mean=found["mean"],
             spread=found["spread"],
             network=Network.model_validate_json(found["network"].item()),

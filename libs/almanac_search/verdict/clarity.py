@@ -7,9 +7,9 @@ from functools import cache
 
 import wordfreq
 
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.filler import telling_stems
-from almanac_index.verdict.words import split_words, stems, term_ids, zipf
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.filler import telling_stems
+from almanac_search.verdict.words import split_words, stems, term_ids, zipf
 
 _ARTICLES = frozenset({"a", "an", "the", "my", "some"})
 # An idea in these words alone could be any project at all.
@@ -38,7 +38,7 @@ class Doubt(Enum):
     EMPTY_FIELD = "This field has no pages to compare with. Is there another that I should search?"
 
 
-def doubt_words(idea: str, background: Background, multilingual: bool) -> Doubt | None:
+def doubt_words(idea: str, statistics: FieldStatistics, multilingual: bool) -> Doubt | None:
     words = split_words(idea)
     letters = [letter for word in words for letter in word if letter.isalpha()]
     if not letters:
@@ -47,7 +47,7 @@ def doubt_words(idea: str, background: Background, multilingual: bool) -> Doubt 
     is_foreign = other_script > len(letters) / 2 or _reads_as_foreign(idea)
     if is_foreign and not multilingual:
         return Doubt.FOREIGN
-    if not is_foreign and _known_share(words, background) < 0.5:
+    if not is_foreign and _known_share(words, statistics) < 0.5:
         return Doubt.GIBBERISH
     # Chinese and Japanese put no spaces between words, and their signs are all "wide".
     wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in letters)
@@ -57,9 +57,9 @@ def doubt_words(idea: str, background: Background, multilingual: bool) -> Doubt 
     return Doubt.SMALL_TALK if says_nothing else None
 
 
-def _known_share(words: Sequence[str], background: Background) -> float:
+def _known_share(words: Sequence[str], statistics: FieldStatistics) -> float:
     """The share of the letters that stand in English words, or in the field's own."""
-    in_field = background.pages_with(term_ids(list(words)))
+    in_field = statistics.pages_with(term_ids(list(words)))
     # Nearly any few letters have been typed somewhere, so a short word must be commoner to count.
     known = [
         word

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from almanac_contracts.models import Vectors
-from almanac_index.arrays import pack, unpack
-from almanac_index.shelf import Entry
-from almanac_index.verdict.lens import main_directions
+from almanac_search.arrays import pack, unpack
+from almanac_search.search_index import Entry
+from almanac_search.verdict.whitener import main_directions
 
 _VERSION = 1
 _SAMPLE_PAGES = 1_000
 
 
 @dataclass(frozen=True)
-class Background:
+class FieldStatistics:
     pages: int
     # The main directions of the field's vectors.
     directions: Vectors

@@ -2,7 +2,7 @@
 
 import re
 
-from almanac_index.verdict.words import content_words, stem_words
+from almanac_search.verdict.words import content_words, stem_words
 
 _STOCK = re.compile(
     r"check out the configuration reference|an example chatbot using|lorem ipsum|dolor sit amet"

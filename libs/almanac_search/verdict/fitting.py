@@ -10,18 +10,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from almanac_contracts.cache_file import read_cached, replacing
 from almanac_contracts.errors import UnreadableFormatError
 from almanac_contracts.models import Embedder, Vectors
-from almanac_index.array_shelf import ArrayShelf
-from almanac_index.verdict import examples
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.calibration import Calibration
-from almanac_index.verdict.lens import Lens
-from almanac_index.verdict.network import Network
-from almanac_index.verdict.reading import READING_VERSION, make_entries
-from almanac_index.verdict.signals import Numbers, Scout, lens_for_ideas
-from almanac_index.verdict.small_talk import talk_features
+from almanac_search.array_index import ArrayIndex
+from almanac_search.cache_file import read_cached, replacing
+from almanac_search.verdict import examples
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.network import Network
+from almanac_search.verdict.passages import READING_VERSION, make_entries
+from almanac_search.verdict.signals import Numbers, Retriever, whitener_for_ideas
+from almanac_search.verdict.small_talk import talk_features
+from almanac_search.verdict.whitener import Whitener
 
 Advance = Callable[[int, int], None]
 """Told how many steps are done, and how many there are."""
@@ -61,11 +61,11 @@ def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> C
     for number, field in enumerate(fields):
         advance(len(fields) + number, steps)
         entries = make_entries(field.pages, embedder)
-        # A user's idea has no part in the lens, so neither may the ideas that stand in for it.
-        lens = lens_for_ideas(np.concatenate(ideas[:number] + ideas[number + 1 :]))
-        scout = Scout(ArrayShelf(entries), Background.measure(entries), lens)
+        # A user's idea has no part in the whitener, so neither may the ideas that stand in for it.
+        whitener = whitener_for_ideas(np.concatenate(ideas[:number] + ideas[number + 1 :]))
+        retriever = Retriever(ArrayIndex(entries), FieldStatistics.measure(entries), whitener)
         for probe, vector in zip(field.probes, ideas[number], strict=True):
-            signals = scout.gather(probe.idea, vector).signals
+            signals = retriever.gather(probe.idea, vector).signals
             tables.append(np.column_stack([signals[name] for name in network.signals]))
 
     every_row = np.concatenate(tables)
@@ -73,11 +73,11 @@ def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> C
     best = [[network.log_odds((table - mean) / spread).max()] for table in tables]
     labels = [probe.label == "echo" for field in fields for probe in field.probes]
     (slope,), intercept = _logistic(best, labels)
-    lens = lens_for_ideas(np.concatenate(ideas))
+    whitener = whitener_for_ideas(np.concatenate(ideas))
     texts = [probe.idea for field in fields for probe in field.probes]
-    talk_plane, talk_offset = _fit_small_talk(embedder, lens, texts, np.concatenate(ideas))
+    talk_plane, talk_offset = _fit_small_talk(embedder, whitener, texts, np.concatenate(ideas))
     calibration = Calibration(
-        lens=lens,
+        whitener=whitener,
         mean=mean,
         spread=spread,
         network=network,
@@ -85,7 +85,7 @@ def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> C
         intercept=(intercept - network.reference_intercept) / network.reference_slope,
         talk_plane=talk_plane,
         talk_offset=talk_offset,
-        multilingual=_reads_translations(embedder, lens, ideas[0]),
+        multilingual=_reads_translations(embedder, whitener, ideas[0]),
     )
     advance(steps, steps)
     return calibration
@@ -99,10 +99,10 @@ def _logistic(rows: ArrayLike, labels: ArrayLike) -> tuple[Vectors, float]:
 
 
 def _fit_small_talk(
-    embedder: Embedder, lens: Lens, ideas: list[str], vectors: Vectors
+    embedder: Embedder, whitener: Whitener, ideas: list[str], vectors: Vectors
 ) -> tuple[Vectors, float]:
     others = examples.brief_ideas() + examples.not_ideas()
-    seen = lens.look(np.concatenate([vectors, embedder.embed(others, "query")]))
+    seen = whitener.whiten(np.concatenate([vectors, embedder.embed(others, "query")]))
     rows = np.stack(list(map(talk_features, ideas + others, seen)))
     is_talk = np.arange(len(rows)) >= len(rows) - len(examples.not_ideas())
     folds = np.arange(len(rows)) % 5
@@ -114,12 +114,12 @@ def _fit_small_talk(
     return plane, offset - float(np.quantile(np.concatenate(unseen_ideas), 1 - _IDEAS_TURNED_AWAY))
 
 
-def _reads_translations(embedder: Embedder, lens: Lens, decoys: Vectors) -> bool:
+def _reads_translations(embedder: Embedder, whitener: Whitener, decoys: Vectors) -> bool:
     """Whether ideas in a dozen languages find their English originals among other ideas."""
     originals = examples.translations()
-    choices = lens.look(np.concatenate([embedder.embed(list(originals), "query"), decoys]))
+    choices = whitener.whiten(np.concatenate([embedder.embed(list(originals), "query"), decoys]))
     found = [
-        (lens.look(embedder.embed(texts, "query")) @ choices.T).argmax(axis=1) == number
+        (whitener.whiten(embedder.embed(texts, "query")) @ choices.T).argmax(axis=1) == number
         for number, texts in enumerate(originals.values())
     ]
     return bool(np.mean(found) >= _MULTILINGUAL_SHARE)

@@ -7,11 +7,11 @@ import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check, Match
-from almanac_index.shelf import Entry, Shelf
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.calibration import Calibration
-from almanac_index.verdict.clarity import Doubt, doubt_words
-from almanac_index.verdict.signals import Scout
+from almanac_search.search_index import Entry, SearchIndex
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.clarity import Doubt, doubt_words
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.signals import Retriever
 
 # Overlaps are probabilities, so an echo is simply more likely than not.
 _ECHO = 0.5
@@ -44,10 +44,16 @@ class Ruling:
 
 class Judge:
     def __init__(
-        self, shelf: Shelf, background: Background, calibration: Calibration, embedder: Embedder
+        self,
+        search_index: SearchIndex,
+        statistics: FieldStatistics,
+        calibration: Calibration,
+        embedder: Embedder,
     ) -> None:
-        self._scout = Scout(shelf, background, calibration.lens) if background.pages else None
-        self._background = background
+        self._retriever = (
+            Retriever(search_index, statistics, calibration.whitener) if statistics.pages else None
+        )
+        self._statistics = statistics
         self._calibration = calibration
         self._embedder = embedder
 
@@ -55,7 +61,7 @@ class Judge:
         self, idea: str, vector: Vectors, exclude: Collection[int] = (), least: int = 0
     ) -> Ruling:
         """For an idea that is known to be clear and is already embedded as a query."""
-        found = self._scout.gather(idea, vector, exclude, least) if self._scout else None
+        found = self._retriever.gather(idea, vector, exclude, least) if self._retriever else None
         if not found or not found.entries:
             return Ruling(0, ())
         overlaps = self._calibration.overlaps(found.signals)
@@ -78,14 +84,14 @@ class Judge:
                 field=field,
                 verdict="unclear",
                 overlap=0,
-                searched=self._background.pages,
+                searched=self._statistics.pages,
                 question=doubt.value,
                 near=tuple(near),
             )
 
-        if not self._background.pages:
+        if not self._statistics.pages:
             return unclear(Doubt.EMPTY_FIELD)
-        doubt = doubt_words(idea, self._background, self._calibration.multilingual)
+        doubt = doubt_words(idea, self._statistics, self._calibration.multilingual)
         if doubt and doubt is not Doubt.BRIEF:
             return unclear(doubt)
         vector = self._embed(idea)
@@ -103,7 +109,7 @@ class Judge:
             field=field,
             verdict="echo" if ruling.is_echo else "unwritten",
             overlap=ruling.overlap,
-            searched=self._background.pages,
+            searched=self._statistics.pages,
             echoes=matches[:echoes],
             near=matches[echoes : echoes + _NEAR],
         )

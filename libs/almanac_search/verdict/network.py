@@ -1,6 +1,6 @@
 """Turns a page's standardised signals into the log-odds that it does the idea.
 
-The weights come from `tests/measure/fit_network.py`. They were fitted so that more similarity can
+The weights come from `almanac_cli.fitting.network`. They were fitted so that more similarity can
 never lower the odds, and they know nothing of any one embedder's scale: calibration supplies that.
 """
 
@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from almanac_contracts.base import Value
-from almanac_index.verdict.signals import Numbers
+from almanac_search.verdict.signals import Numbers
 
 # In standard deviations. Nine in ten ideas of the narrowest field in the fit are below this, and
 # beyond it the weights would only be guessing.

@@ -7,10 +7,10 @@ import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.pages import Page, Record
-from almanac_index.shelf import Entry, Terms
-from almanac_index.verdict.filler import telling_stems
-from almanac_index.verdict.sections import Topic, sort_sentences
-from almanac_index.verdict.words import page_terms
+from almanac_search.search_index import Entry, Terms
+from almanac_search.verdict.filler import telling_stems
+from almanac_search.verdict.sections import Topic, sort_sentences
+from almanac_search.verdict.words import page_terms
 
 # Raised whenever a page would be read differently, so that stored fields are read again.
 READING_VERSION = 1

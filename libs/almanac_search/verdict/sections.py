@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from almanac_index.verdict.filler import is_filler
+from almanac_search.verdict.filler import is_filler
 
 _HEADING_WORDS = 8
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|(?<=[。\uff01\uff1f])")

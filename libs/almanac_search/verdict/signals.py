@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from almanac_contracts.models import Vectors
-from almanac_index.shelf import Entry, Shelf
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.lens import Lens, main_directions
-from almanac_index.verdict.words import PASSING_WEIGHT, content_words, split_words, term_ids, zipf
+from almanac_search.search_index import Entry, SearchIndex
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.whitener import Whitener, main_directions
+from almanac_search.verdict.words import PASSING_WEIGHT, content_words, split_words, term_ids, zipf
 
 Numbers = NDArray[np.float64]
 Signals = dict[str, Numbers]
@@ -18,10 +18,10 @@ Signals = dict[str, Numbers]
 
 _BY_MEANING = 30
 _BY_WORDS = 10
-# A lens's softness, as a share of the variance among ideas. Results are flat from half to double.
+# Softness, as a share of the variance among ideas. Results are flat from half to double.
 _IDEA_SOFTNESS = 0.02
 _FIELD_SOFTNESS = 0.008
-# A field of a few pages says little about what is common, so its lens is weaker.
+# A field of a few pages says little about what is common, so its whitener is weaker.
 _HALF_STRENGTH_PAGES = 60
 # Added to an idea's total word weight, so that matching two words out of two is not everything.
 _UNSAID_WEIGHT = 0.7
@@ -45,22 +45,24 @@ class _Keywords:
     in_field: NDArray[np.bool_]
 
 
-def lens_for_ideas(ideas: Vectors) -> Lens:
+def whitener_for_ideas(ideas: Vectors) -> Whitener:
     """Its softness follows the vectors' own variance, so a narrow band of cosines is no matter."""
-    return Lens(main_directions(ideas), _IDEA_SOFTNESS * float(ideas.var(axis=0).sum()))
+    return Whitener(main_directions(ideas), _IDEA_SOFTNESS * float(ideas.var(axis=0).sum()))
 
 
-class Scout:
-    def __init__(self, shelf: Shelf, background: Background, idea_lens: Lens) -> None:
-        self._shelf = shelf
-        self._background = background
-        self._idea_lens = idea_lens
+class Retriever:
+    def __init__(
+        self, search_index: SearchIndex, statistics: FieldStatistics, idea_whitener: Whitener
+    ) -> None:
+        self._search_index = search_index
+        self._statistics = statistics
+        self._idea_whitener = idea_whitener
         # The field's directions as they look once what all ideas share is discounted.
-        bent = idea_lens.bend(background.directions)
+        bent = idea_whitener.bend(statistics.directions)
         directions = main_directions(bent) * np.float32(np.sqrt(len(bent)))
-        softness = idea_lens.softness * _FIELD_SOFTNESS / _IDEA_SOFTNESS
-        weakening = 1 + _HALF_STRENGTH_PAGES / background.pages
-        self._field_lens = Lens(directions, softness * weakening)
+        softness = idea_whitener.softness * _FIELD_SOFTNESS / _IDEA_SOFTNESS
+        weakening = 1 + _HALF_STRENGTH_PAGES / statistics.pages
+        self._field_whitener = Whitener(directions, softness * weakening)
 
     def gather(
         self, idea: str, vector: Vectors, exclude: Collection[int] = (), least: int = 0
@@ -68,20 +70,22 @@ class Scout:
         """At least `least` candidates where the field has them, and none in `exclude`."""
         keywords = self._keywords(idea)
         # Bending the idea twice gives the dot products that bending every page once would.
-        by_meaning = self._idea_lens.bend(self._idea_lens.look(vector))
+        by_meaning = self._idea_whitener.bend(self._idea_whitener.whiten(vector))
         by_words = dict(zip(keywords.terms, keywords.weight.tolist(), strict=True))
         numbers = [
-            *self._shelf.nearest(by_meaning, max(least, _BY_MEANING) + len(exclude)),
-            *self._shelf.matching(by_words, _BY_WORDS + len(exclude)),
+            *self._search_index.nearest(by_meaning, max(least, _BY_MEANING) + len(exclude)),
+            *self._search_index.matching(by_words, _BY_WORDS + len(exclude)),
         ]
-        entries = self._shelf.entries([n for n in dict.fromkeys(numbers) if n not in exclude])
+        entries = self._search_index.entries(
+            [n for n in dict.fromkeys(numbers) if n not in exclude]
+        )
         if not entries:
             return Candidates([], [], {})
         meaning, evidence = self._meaning(vector, entries)
         # A casual or long idea is less like its page than a terse one, and must be allowed for.
         words = len(split_words(idea))
         of_idea = {
-            "pages": np.log(self._background.pages),
+            "pages": np.log(self._statistics.pages),
             "unknown_words": keywords.rarity[~keywords.in_field].sum()
             / (keywords.rarity.sum() + _UNSAID_WEIGHT),
             "function_words": 1 - (len(content_words(idea)) + 1) / (words + 2),
@@ -93,9 +97,9 @@ class Scout:
     def _keywords(self, idea: str) -> _Keywords:
         words = content_words(idea)
         word_of = dict(zip(term_ids(words), words, strict=True))
-        pages_with = self._background.pages_with(list(word_of))
+        pages_with = self._statistics.pages_with(list(word_of))
         # As if among at least 50 pages: on one of three is not "on a third of all pages".
-        pages = max(self._background.pages, 50)
+        pages = max(self._statistics.pages, 50)
         rarity = np.log((pages + 1) / (pages_with + 0.5)) / np.log(2 * pages + 2)
         in_english = np.array([(6.5 - max(zipf(word), 2)) / 2.5 for word in word_of.values()])
         return _Keywords(list(word_of), rarity, rarity * in_english, pages_with > 0)
@@ -103,8 +107,8 @@ class Scout:
     def _meaning(self, vector: Vectors, entries: list[Entry]) -> tuple[Signals, list[str]]:
         rows = np.concatenate([vector[None], *(entry.vectors for entry in entries)])
         wholes = np.cumsum([0] + [len(entry.vectors) for entry in entries[:-1]])
-        seen = self._idea_lens.look(rows)
-        in_field = self._field_lens.look(seen)
+        seen = self._idea_whitener.whiten(rows)
+        in_field = self._field_whitener.whiten(seen)
         signals: Signals = {}
         for name, view in (("in_field", in_field), ("plain", seen)):
             cosines = (view[1:] @ view[0]).astype(np.float64)
@@ -118,10 +122,14 @@ class Scout:
         ]
         # A page or an idea that resembles everything proves little by resembling the other.
         pages = seen[1:][wholes]
-        signals["page_common"] = self._idea_lens.commonness(pages).astype(np.float64)
-        signals["page_typical"] = self._field_lens.commonness(pages).astype(np.float64)
-        signals["idea_typical"] = np.full(len(entries), self._field_lens.commonness(seen[0]), float)
-        signals["idea_common"] = np.full(len(entries), self._idea_lens.commonness(seen[0]), float)
+        signals["page_common"] = self._idea_whitener.commonness(pages).astype(np.float64)
+        signals["page_typical"] = self._field_whitener.commonness(pages).astype(np.float64)
+        signals["idea_typical"] = np.full(
+            len(entries), self._field_whitener.commonness(seen[0]), float
+        )
+        signals["idea_common"] = np.full(
+            len(entries), self._idea_whitener.commonness(seen[0]), float
+        )
         return signals, evidence
 
 

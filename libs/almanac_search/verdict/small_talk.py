@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from almanac_contracts.models import Vectors
-from almanac_index.verdict.words import content_words, split_words, zipf
+from almanac_search.verdict.words import content_words, split_words, zipf
 
 _BUCKETS = 2_048
 
 
 def talk_features(text: str, seen: Vectors) -> Vectors:
-    """Its meaning through the lens for ideas, its phrasing, and how much it says."""
+    """Its meaning through the whitener for ideas, its phrasing, and how much it says."""
     words = ["<", *split_words(text), ">"]
     phrases = [*words[1:-1], *map(" ".join, pairwise(words))]
     phrasing = np.zeros(_BUCKETS)

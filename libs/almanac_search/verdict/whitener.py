@@ -29,7 +29,7 @@ def main_directions(vectors: Vectors) -> Vectors:
 
 
 @dataclass(frozen=True)
-class Lens:
+class Whitener:
     # From `main_directions`.
     directions: Vectors
     # A direction with this much energy is shrunk to 0.71 of its length.
@@ -44,7 +44,7 @@ class Lens:
     def bend(self, vectors: Vectors) -> Vectors:
         return np.asarray(vectors - (vectors @ self.directions.T * self._loss) @ self.directions)
 
-    def look(self, vectors: Vectors) -> Vectors:
+    def whiten(self, vectors: Vectors) -> Vectors:
         return _unit(self.bend(vectors))
 
     def commonness(self, vectors: Vectors) -> Vectors:

@@ -9,7 +9,7 @@ from collections import Counter
 import Stemmer
 import wordfreq
 
-from almanac_index.shelf import Terms
+from almanac_search.search_index import Terms
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 # On wordfreq's Zipf scale "the" is 7.7, "app" 4.7 and "receipt" 3.9.

@@ -5,9 +5,9 @@ from fastapi import FastAPI
 from almanac_asr.api import MAX_UPLOAD_BYTES
 from almanac_asr.local import LocalTranscriber
 from almanac_asr.routes import router
-from almanac_contracts.serving.app import service_app
-from almanac_contracts.serving.openai import models_router
-from almanac_contracts.settings import Settings
+from almanac_serving.app import service_app
+from almanac_serving.openai import models_router
+from almanac_serving.settings import Settings
 
 
 def create_app(settings: Settings) -> FastAPI:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 SETTING = "ALMANAC_ASR_MODEL"
 

@@ -4,8 +4,8 @@ from threading import Event
 
 from almanac_asr.api import Transcription
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.cancellation import stop_if_cancelled
-from almanac_contracts.serving.client import ServiceClient
+from almanac_serving.cancellation import stop_if_cancelled
+from almanac_serving.client import ServiceClient
 
 # The longest recording on a CPU, behind a full queue.
 _TIMEOUT_SECONDS = 600

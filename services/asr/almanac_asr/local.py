@@ -14,11 +14,11 @@ from almanac_asr.runtimes.nemo import NemoRuntime
 from almanac_asr.runtimes.transformers import open_folder
 from almanac_asr.speech import SpeechFinder
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.cancellation import stop_if_cancelled
-from almanac_contracts.serving.lifecycle import Loader
-from almanac_contracts.serving.openmp import borrowed_team
-from almanac_contracts.serving.weights import fetch
-from almanac_contracts.settings import Settings
+from almanac_serving.cancellation import stop_if_cancelled
+from almanac_serving.lifecycle import Loader
+from almanac_serving.openmp import releasing_openmp_threads
+from almanac_serving.settings import Settings
+from almanac_serving.weights import fetch
 
 ModelCall = Callable[[list[Samples]], Generator[str, None, None]]
 
@@ -57,7 +57,7 @@ class LocalTranscriber:
             return ""
         stop_if_cancelled(cancel)
         words = []
-        with borrowed_team(), closing(loaded.recognise(stretches)) as texts:
+        with releasing_openmp_threads(), closing(loaded.recognise(stretches)) as texts:
             for text in texts:
                 stop_if_cancelled(cancel)
                 words += text.split()

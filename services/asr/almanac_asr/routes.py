@@ -9,10 +9,10 @@ from fastapi.responses import PlainTextResponse
 from almanac_asr.api import Transcription
 from almanac_contracts.errors import BadInputError, BusyError, ModelUnavailableError, TooLargeError
 from almanac_contracts.models import Transcriber
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.openai import DEFAULT_MODEL, UnknownModelError, require_model
-from almanac_contracts.serving.streaming import call
+from almanac_serving.errors import documented
+from almanac_serving.gate import Gate
+from almanac_serving.openai import DEFAULT_MODEL, UnknownModelError, require_model
+from almanac_serving.streaming import call
 
 _ERRORS = (BadInputError, UnknownModelError, TooLargeError, BusyError, ModelUnavailableError)
 

@@ -6,8 +6,8 @@ from importlib.metadata import distribution
 import numpy as np
 
 from almanac_asr.audio import SAMPLE_RATE, Samples
-from almanac_contracts.serving.lifecycle import TORCH_LOADING
-from almanac_contracts.serving.openmp import borrowed_team
+from almanac_serving.lifecycle import TORCH_LOADING
+from almanac_serving.openmp import releasing_openmp_threads
 
 # Silero VAD scores 512 samples at a time. Its makers' threshold and shortest speech.
 _FRAME = 512
@@ -47,7 +47,7 @@ class SpeechFinder:
     def _chances(self, samples: Samples) -> Samples:
         import torch
 
-        with borrowed_team(), torch.inference_mode():
+        with releasing_openmp_threads(), torch.inference_mode():
             scores = self._model.audio_forward(torch.from_numpy(samples)[None], SAMPLE_RATE)
         chances: Samples = scores[0].numpy()
         return chances

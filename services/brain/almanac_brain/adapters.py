@@ -12,8 +12,8 @@ from almanac_brain.catalog import BRAINS, BrainModel, choose, is_build_of
 from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import BrainRequest
-from almanac_contracts.serving.weights import Weights, fetch
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
+from almanac_serving.weights import Weights, fetch
 
 SETTING = "ALMANAC_BRAIN_ADAPTER"
 NO_ADAPTER = "none"

@@ -4,9 +4,9 @@ from fastapi import FastAPI
 
 from almanac_brain.local import LocalBrain
 from almanac_brain.routes import router
-from almanac_contracts.serving.app import service_app
-from almanac_contracts.serving.openai import models_router
-from almanac_contracts.settings import Settings
+from almanac_serving.app import service_app
+from almanac_serving.openai import models_router
+from almanac_serving.settings import Settings
 
 # A model server batches its requests, so it can be given many more at once.
 _UPSTREAM_QUEUE = 128

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from almanac_brain.calls.formats import CallFormat
-from almanac_contracts.settings import ModelSet, Settings
+from almanac_serving.settings import ModelSet, Settings
 
 
 @dataclass(frozen=True)

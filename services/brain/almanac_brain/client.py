@@ -17,7 +17,7 @@ from almanac_contracts.models import (
     TextDelta,
     ToolCall,
 )
-from almanac_contracts.serving.client import ServiceClient
+from almanac_serving.client import ServiceClient
 
 _QUICK_SECONDS = 3
 

@@ -18,11 +18,11 @@ from almanac_contracts.models import (
     ModelStatus,
     TextDelta,
 )
-from almanac_contracts.serving.lifecycle import Loader
-from almanac_contracts.serving.openmp import borrowed_team
-from almanac_contracts.serving.pretrained import loading_pretrained
-from almanac_contracts.serving.weights import Weights, fetch
-from almanac_contracts.settings import Settings
+from almanac_serving.lifecycle import Loader
+from almanac_serving.openmp import releasing_openmp_threads
+from almanac_serving.pretrained import loading_pretrained
+from almanac_serving.settings import Settings
+from almanac_serving.weights import Weights, fetch
 
 Generate = Callable[[Job], Steps]
 _WARM_UP = BrainRequest(messages=(ChatMessage(role="user", content="Hello"),), max_tokens=2)
@@ -88,7 +88,7 @@ class LocalBrain:
         job = self._loader.get().job(request)
         reader = OutputReader(request.tools, request.stop)
         step = Step()
-        with borrowed_team(), closing(self._generate(job)) as steps:
+        with releasing_openmp_threads(), closing(self._generate(job)) as steps:
             for step in steps:
                 if cancel.is_set():
                     break

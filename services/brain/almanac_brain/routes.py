@@ -30,10 +30,10 @@ from almanac_contracts.errors import (
     TooLargeError,
 )
 from almanac_contracts.models import Brain, BrainOutput, Finish, TextDelta, ToolCall
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.openai import UnknownModelError, require_model
-from almanac_contracts.serving.streaming import call, stream
+from almanac_serving.errors import documented
+from almanac_serving.gate import Gate
+from almanac_serving.openai import UnknownModelError, require_model
+from almanac_serving.streaming import call, stream
 
 logger = logging.getLogger(__name__)
 

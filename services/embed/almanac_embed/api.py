@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, field_validator
 
 from almanac_contracts.base import Value
 from almanac_contracts.models import TextKind, Vectors
-from almanac_contracts.serving.openai import DEFAULT_MODEL
+from almanac_serving.openai import DEFAULT_MODEL
 
 MAX_INPUTS = 2048
 _LITTLE_ENDIAN_FLOATS = "<f4"

@@ -2,11 +2,11 @@
 
 from fastapi import FastAPI
 
-from almanac_contracts.serving.app import service_app
-from almanac_contracts.serving.openai import models_router
-from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
 from almanac_embed.routes import router
+from almanac_serving.app import service_app
+from almanac_serving.openai import models_router
+from almanac_serving.settings import Settings
 
 
 def create_app(settings: Settings) -> FastAPI:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from almanac_contracts.models import Vectors
-from almanac_contracts.serving.cancellation import stop_if_cancelled
-from almanac_contracts.serving.openmp import borrowed_team
 from almanac_embed.windows import Window
+from almanac_serving.cancellation import stop_if_cancelled
+from almanac_serving.openmp import releasing_openmp_threads
 
 # Padding included. A CPU gains nothing from more, and a query waits for the batch in progress.
 _BATCH_TOKENS = 512
@@ -45,7 +45,7 @@ class Batcher:
             parts.append(job.result.result())
         return np.concatenate(parts)[np.argsort(order)]
 
-    @borrowed_team()
+    @releasing_openmp_threads()
     def _run_next(self) -> None:
         jobs: list[_Job] = []
         windows: list[Window] = []

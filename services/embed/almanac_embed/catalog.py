@@ -5,8 +5,8 @@ import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from almanac_contracts.serving.weights import Weights, fetch
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
+from almanac_serving.weights import Weights, fetch
 
 SETTING = "ALMANAC_EMBED_MODEL"
 

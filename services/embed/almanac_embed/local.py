@@ -10,15 +10,15 @@ from cachetools import LRUCache
 
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.models import Embeddings, ModelStatus, TextKind, Vectors
-from almanac_contracts.serving.cancellation import stop_if_cancelled
-from almanac_contracts.serving.lifecycle import Loader
-from almanac_contracts.serving.weights import Weights, fetch
-from almanac_contracts.settings import Settings
 from almanac_embed import catalog, windows
 from almanac_embed.batching import Batcher
 from almanac_embed.runtimes import Runtime
 from almanac_embed.runtimes.llama import open_gguf
 from almanac_embed.runtimes.sentence_transformers import SentenceTransformersRuntime
+from almanac_serving.cancellation import stop_if_cancelled
+from almanac_serving.lifecycle import Loader
+from almanac_serving.settings import Settings
+from almanac_serving.weights import Weights, fetch
 
 _REMEMBERED_TEXTS = 256
 # A call with more texts than this is a bulk job, which would only flush the memory.

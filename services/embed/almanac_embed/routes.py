@@ -7,10 +7,6 @@ from fastapi import APIRouter, Request, Response
 
 from almanac_contracts.errors import BadInputError, BusyError, ModelUnavailableError, TooLargeError
 from almanac_contracts.models import MeteredEmbedder, Vectors
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.openai import UnknownModelError, require_model
-from almanac_contracts.serving.streaming import call
 from almanac_embed.api import (
     Embedding,
     EmbeddingList,
@@ -19,6 +15,10 @@ from almanac_embed.api import (
     VectorSpace,
     to_base64,
 )
+from almanac_serving.errors import documented
+from almanac_serving.gate import Gate
+from almanac_serving.openai import UnknownModelError, require_model
+from almanac_serving.streaming import call
 
 
 def router(embedder: MeteredEmbedder, queue: int = 256) -> APIRouter:

@@ -8,15 +8,15 @@ from threading import Event
 from almanac_advisor import board, bundles, notes
 from almanac_advisor.jargon import restore_names
 from almanac_advisor.memory import Memory, blank_conversation
+from almanac_advisor.replies.speaker import Speaker
+from almanac_advisor.replies.talk import Talk
 from almanac_advisor.routing.classifier import Classifier
 from almanac_advisor.routing.router import Router
 from almanac_advisor.seal.sealer import Sealer
 from almanac_advisor.tools import tool_named
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.tools.ideas import reworded
-from almanac_advisor.turn import Events, Staff, TurnStream
-from almanac_advisor.voice.speaker import Speaker
-from almanac_advisor.voice.talk import Talk
+from almanac_advisor.turn import Events, TurnServices, TurnStream
 from almanac_advisor.watchdog import Watchdog
 from almanac_contracts.base import Value
 from almanac_contracts.cards import IdeaEdit
@@ -65,7 +65,7 @@ class Advisor:
         self._brain = brain
         self._patience = patience
         self._sealer = Sealer(embedder, cache_dir)
-        self._staff = Staff(
+        self._services = TurnServices(
             self.memory,
             Router(Classifier(embedder, cache_dir), brain_routes),
             Talk(embedder, cache_dir),
@@ -74,7 +74,7 @@ class Advisor:
 
     def warm_up(self) -> None:
         """Fits the router to the embedder, or loads that from the cache. Turns need not wait."""
-        self._staff.router.classifier.warm_up()
+        self._services.router.classifier.warm_up()
 
     def check(self, idea: str, field: str = DEFAULT_FIELD, *, keyed: bool = False) -> Check:
         """The verdict, with its seal."""
@@ -98,7 +98,7 @@ class Advisor:
         """A tool's card, with no turn and no brain. Without `session_id`, nothing is stored."""
         tool = tool_named(action.tool)
         args = tool.validate(action.args)
-        outcome = tool.run(self._desk(session_id, field, keyed), args)
+        outcome = tool.run(self._context(session_id, field, keyed), args)
         if session_id:
             self.memory.change(session_id, outcome.change)
         return outcome.card
@@ -116,21 +116,21 @@ class Advisor:
         if request.action:
             tool_named(request.action.tool).validate(request.action.args)
         message = _readable(request.message or "")
-        desk = self._desk(request.session_id, request.field, keyed)
+        context = self._context(request.session_id, request.field, keyed)
         corrections: tuple[Correction, ...] = ()
         if not request.verbatim:
-            message, corrections = restore_names(message, desk.view.pack)
-        is_stopped = self._take_the_floor(desk.conversation, not request.session_id, cancel)
+            message, corrections = restore_names(message, context.view.pack)
+        is_stopped = self._take_the_floor(context.conversation, not request.session_id, cancel)
         watchdog = Watchdog(self._brain, self._patience, is_stopped) if prose else None
-        stream = TurnStream(self._staff, desk, watchdog)
+        stream = TurnStream(self._services, context, watchdog)
         return stream.events(request.action or message, corrections)
 
     def edit_idea(
         self, session_id: str, idea_id: str, edit: IdeaEdit, *, keyed: bool = False
     ) -> Conversation:
-        desk = self._desk(session_id, None, keyed)
-        old = board.idea_by_id(desk.conversation, idea_id)
-        rewritten = desk.checked(reworded(old, edit.pitch)) if edit.pitch else None
+        context = self._context(session_id, None, keyed)
+        old = board.idea_by_id(context.conversation, idea_id)
+        rewritten = context.checked(reworded(old, edit.pitch)) if edit.pitch else None
 
         def change(latest: Conversation) -> Conversation:
             current = board.idea_by_id(latest, idea_id)
@@ -142,17 +142,17 @@ class Advisor:
 
     def import_bundle(self, bundle: Conversation, *, keyed: bool = False) -> Conversation:
         """A new conversation, under a new id."""
-        conversation = bundles.restore(bundle, self._desk(None, bundle.field, keyed))
+        conversation = bundles.restore(bundle, self._context(None, bundle.field, keyed))
         self.memory.store.create(conversation)
         return conversation
 
     def field_notes(self, session_id: str, *, keyed: bool = False) -> str:
-        return notes.field_notes(self._desk(session_id, None, keyed))
+        return notes.field_notes(self._context(session_id, None, keyed))
 
     def chapter(self, session_id: str, *, keyed: bool = False) -> str:
-        return notes.chapter(self._desk(session_id, None, keyed))
+        return notes.chapter(self._context(session_id, None, keyed))
 
-    def _desk(self, session_id: str | None, field: str | None, keyed: bool) -> Desk:
+    def _context(self, session_id: str | None, field: str | None, keyed: bool) -> TurnContext:
         """The conversation, or an unsaved blank one, moved to `field` if that names another."""
         conversation = (
             self.memory.get(session_id)
@@ -162,7 +162,7 @@ class Advisor:
         view = self._library.open(field or conversation.field, keyed=keyed)
         if field and field != conversation.field:
             conversation = self.memory.move(conversation.session_id, field)
-        return Desk(view, self._sealer, conversation)
+        return TurnContext(view, self._sealer, conversation)
 
     def _take_the_floor(
         self, conversation: Conversation, is_new: bool, cancel: Event

@@ -5,7 +5,7 @@ from dataclasses import replace
 from almanac_advisor import board
 from almanac_advisor.tools import TOOLS
 from almanac_advisor.tools.builder import MAX_PROFILE_CHARS
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import clip
 from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Conversation, Trace, Turn
@@ -29,7 +29,7 @@ def _imported(turn: Turn, id_: str, field: str) -> Turn:
     )
 
 
-def restore(bundle: Conversation, blank: Desk) -> Conversation:
+def restore(bundle: Conversation, blank: TurnContext) -> Conversation:
     """Fills a blank conversation. Every idea is checked again, and no card is kept."""
     said = {name: clip(value, MAX_PROFILE_CHARS) for name, value in bundle.profile if value}
     known = {prize.id for prize in blank.view.pack.prizes}
@@ -42,9 +42,9 @@ def restore(bundle: Conversation, blank: Desk) -> Conversation:
             ),
         }
     )
-    desk = replace(blank, conversation=conversation)
+    context = replace(blank, conversation=conversation)
     for entry in bundle.board:
-        idea = desk.checked(Idea(id=entry.id, title=entry.title, pitch=entry.pitch))
+        idea = context.checked(Idea(id=entry.id, title=entry.title, pitch=entry.pitch))
         activate = entry.id == bundle.active or not conversation.board
         conversation = board.put(conversation, idea, activate=activate)
     return conversation

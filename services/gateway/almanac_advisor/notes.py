@@ -4,7 +4,7 @@ from almanac_advisor.board import active_idea
 from almanac_advisor.markdown import escape, link
 from almanac_advisor.plan.draft import draft_plan
 from almanac_advisor.plan.markdown import plan_markdown
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import counted
 from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Turn
@@ -17,8 +17,8 @@ def _document(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _field(desk: Desk) -> str:
-    info = desk.view.info
+def _field(context: TurnContext) -> str:
+    info = context.view.info
     about = f"{info.title}: {counted(info.pages, 'page')}, as of {info.as_of}. {info.notice or ''}"
     return escape(about)
 
@@ -62,48 +62,50 @@ def _turn(turn: Turn) -> str:
     return f"1. **Builder:** {escape(turn.message)}\\\n   **Mothback**{how}: {escape(turn.reply)}"
 
 
-def _builder(desk: Desk) -> list[str]:
-    conversation = desk.conversation
-    goals = [prize.name for prize in desk.view.pack.prizes if prize.id in conversation.goals]
+def _builder(context: TurnContext) -> list[str]:
+    conversation = context.conversation
+    goals = [prize.name for prize in context.view.pack.prizes if prize.id in conversation.goals]
     facts = {**dict(conversation.profile), "goals": ", ".join(goals)}
     lines = [f"- {name.capitalize()}: {escape(value)}" for name, value in facts.items() if value]
     return ["## The builder", "\n".join(lines)] if lines else []
 
 
-def _plan(desk: Desk) -> str:
-    conversation = desk.conversation
+def _plan(context: TurnContext) -> str:
+    conversation = context.conversation
     active = active_idea(conversation)
-    check = desk.checked(active).check if active else None
+    check = context.checked(active).check if active else None
     if not (active and check and check.seal):
         return ""
     plan = draft_plan(
-        active.title, check, desk.view, conversation.profile, conversation.goals, desk.sealer
+        active.title, check, context.view, conversation.profile, conversation.goals, context.sealer
     )
     return plan_markdown(plan)
 
 
-def field_notes(desk: Desk) -> str:
+def field_notes(context: TurnContext) -> str:
     """The builder, the board, a plan for the active idea, and the conversation."""
-    conversation = desk.conversation
-    ideas = [block for idea in conversation.board for block in _idea(desk.checked(idea), 3)]
+    conversation = context.conversation
+    ideas = [block for idea in conversation.board for block in _idea(context.checked(idea), 3)]
     turns = "\n".join(map(_turn, conversation.turns))
     return _document(
         "# Field notes",
-        _field(desk),
-        *_builder(desk),
+        _field(context),
+        *_builder(context),
         "## The board",
         *(ideas or [_NO_IDEAS]),
-        _plan(desk).strip(),
+        _plan(context).strip(),
         *(("## The conversation", turns) if turns else ()),
     )
 
 
-def chapter(desk: Desk) -> str:
+def chapter(context: TurnContext) -> str:
     """A fate page for each idea, to pass around. It says nothing of the builder."""
-    ideas = [block for idea in desk.conversation.board for block in _idea(desk.checked(idea), 2)]
+    ideas = [
+        block for idea in context.conversation.board for block in _idea(context.checked(idea), 2)
+    ]
     return _document(
         "# A chapter of the Unwritten Almanac",
-        _field(desk),
+        _field(context),
         *(ideas or [_NO_IDEAS]),
-        escape(desk.view.pack.hashtag or ""),
+        escape(context.view.pack.hashtag or ""),
     )

@@ -10,13 +10,13 @@ from datetime import UTC, datetime
 
 from almanac_advisor.board import BoardFullError
 from almanac_advisor.memory import Change, Memory, unchanged, with_turn
+from almanac_advisor.replies.brief import Brief
+from almanac_advisor.replies.leads import brief_for
+from almanac_advisor.replies.speaker import Speaker
+from almanac_advisor.replies.talk import Talk, ask_which
 from almanac_advisor.routing.router import Route, Router
 from almanac_advisor.tools import tool_named
-from almanac_advisor.tools.definition import Desk
-from almanac_advisor.voice.brief import Brief
-from almanac_advisor.voice.leads import brief_for
-from almanac_advisor.voice.speaker import Speaker
-from almanac_advisor.voice.talk import Talk, ask_which
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.watchdog import Watchdog, excuse
 from almanac_contracts.conversations import Trace, Turn
 from almanac_contracts.errors import AlmanacError, BadInputError, NotFoundError
@@ -51,7 +51,7 @@ _BUTTONS = {
 
 
 @dataclass(frozen=True)
-class Staff:
+class TurnServices:
     """What every turn shares."""
 
     memory: Memory
@@ -106,12 +106,14 @@ def _pressed(action: Action) -> str:
 
 
 class TurnStream:
-    def __init__(self, staff: Staff, desk: Desk, watchdog: Watchdog | None) -> None:
+    def __init__(
+        self, services: TurnServices, context: TurnContext, watchdog: Watchdog | None
+    ) -> None:
         """Without a watchdog the brain is left alone, and the reply comes from templates."""
-        self._staff = staff
-        self._desk = desk
+        self._services = services
+        self._context = context
         self._watchdog = watchdog
-        self._session_id = desk.conversation.session_id
+        self._session_id = context.conversation.session_id
         self._began = time.perf_counter()
 
     def events(self, said: str | Action, corrections: tuple[Correction, ...]) -> Events:
@@ -130,7 +132,7 @@ class TurnStream:
             draft = _Draft(_pressed(said), corrections, Route("button", said))
         else:
             draft = _Draft(
-                said, corrections, self._staff.router.route(said, self._desk, self._watchdog)
+                said, corrections, self._services.router.route(said, self._context, self._watchdog)
             )
         self._clock(draft, "route")
         route = draft.route
@@ -160,15 +162,15 @@ class TurnStream:
         if route.rung == "asked":
             return Brief(ask_which(route.intents)), unchanged
         if not route.action:
-            talk = self._staff.talk.reply(route.intents[0], draft.message, self._desk)
+            talk = self._services.talk.reply(route.intents[0], draft.message, self._context)
             return Brief(talk), unchanged
         tool = tool_named(route.action.tool)
         try:
-            outcome = tool.run(self._desk, tool.validate(route.action.args))
+            outcome = tool.run(self._context, tool.validate(route.action.args))
         except (BadInputError, NotFoundError) as lacking:
             return Brief(str(lacking)), unchanged
         draft.card = CardEvent(kind=tool.name, data=outcome.card.model_dump(mode="json"))
-        return brief_for(tool.name, outcome, self._desk), outcome.change
+        return brief_for(tool.name, outcome, self._context), outcome.change
 
     def _tell(self, draft: _Draft, brief: Brief) -> Events:
         if draft.card:
@@ -178,8 +180,8 @@ class TurnStream:
         yield TokenEvent(text=draft.reply)
         # One brain call a turn: on a Space, each one is charged to the visitor.
         if brief.cue and self._watchdog and not draft.route.used_brain:
-            sentences = self._staff.speaker.speak(
-                brief.cue, brief.lead, self._desk.conversation, self._watchdog, draft.dropped
+            sentences = self._services.speaker.speak(
+                brief.cue, brief.lead, self._context.conversation, self._watchdog, draft.dropped
             )
             try:
                 with closing(sentences):
@@ -201,8 +203,10 @@ class TurnStream:
         draft.timings_ms.setdefault(moment, round((time.perf_counter() - self._began) * 1000, 1))
 
     def _save(self, draft: _Draft, stopped: bool, change: Change = unchanged) -> None:
-        turn = draft.turn(self._desk.conversation.field, stopped)
-        self._staff.memory.change(self._session_id, lambda latest: with_turn(change(latest), turn))
+        turn = draft.turn(self._context.conversation.field, stopped)
+        self._services.memory.change(
+            self._session_id, lambda latest: with_turn(change(latest), turn)
+        )
 
 
 def _say(draft: _Draft, text: str) -> TokenEvent:

@@ -17,12 +17,6 @@ from almanac_asr.api import MAX_UPLOAD_BYTES
 from almanac_brain import routes as brain_routes
 from almanac_contracts import errors
 from almanac_contracts.limits import MAX_BUNDLE_BYTES
-from almanac_contracts.serving.api_page import add_api_page
-from almanac_contracts.serving.app import instrument
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.metrics import Metrics
-from almanac_contracts.serving.openai import models_router
 from almanac_embed import routes as embed_routes
 from almanac_gateway.gradio_api import add_endpoints
 from almanac_gateway.guards.admission import Admission
@@ -33,6 +27,12 @@ from almanac_gateway.routes.contract import describe
 from almanac_gateway.routes.page import add_page
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
+from almanac_serving.api_page import add_api_page
+from almanac_serving.app import instrument
+from almanac_serving.errors import documented
+from almanac_serving.gate import Gate
+from almanac_serving.metrics import Metrics
+from almanac_serving.openai import models_router
 
 # One for everyone in a full room. Each has a thread while it waits for the embedder.
 _REQUESTS_AT_ONCE = 256

@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from almanac_advisor.advisor import Advisor
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.events import Action, TurnRequest
-from almanac_contracts.serving.keys import has_key
 from almanac_gateway.routes.turns import TURNS_AT_ONCE, in_default_field
 from almanac_gateway.settings import GatewaySettings
+from almanac_serving.keys import has_key
 
 
 def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -> None:

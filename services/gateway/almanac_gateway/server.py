@@ -13,11 +13,11 @@ from threading import Event, Thread
 import gradio as gr
 
 from almanac_contracts.errors import AlmanacError, UnavailableError
-from almanac_contracts.serving.app import DRAIN_SECONDS, KEEP_ALIVE_SECONDS
-from almanac_contracts.serving.logs import configure_logging
 from almanac_gateway.app import lifespan
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Loadable, Wiring
+from almanac_serving.app import DRAIN_SECONDS, KEEP_ALIVE_SECONDS
+from almanac_serving.logs import configure_logging
 
 logger = logging.getLogger(__name__)
 

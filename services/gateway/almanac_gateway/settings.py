@@ -6,7 +6,7 @@ from limits import parse
 from pydantic import Field, field_validator
 
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 NO_LIMIT = "off"
 

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 from almanac_contracts.conversations import ConversationStore
 from almanac_contracts.errors import UnknownFieldError
 from almanac_contracts.models import Brain, MeteredEmbedder, Transcriber
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 if TYPE_CHECKING:
     from almanac_advisor.advisor import Advisor
-    from almanac_contracts.serving.client import ServiceClient
     from almanac_index.build import Builder
-    from almanac_index.library import FieldLibrary
-    from almanac_index.progress import Progress
-    from almanac_index.stores import FieldStore
+    from almanac_search.library import FieldLibrary
+    from almanac_search.stores import FieldStore
+    from almanac_serving.client import ServiceClient
+    from almanac_serving.progress import Progress
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -89,8 +89,8 @@ class Wiring:
 
     @cached_property
     def index_builder(self) -> "ServiceClient | None":
-        from almanac_contracts.serving.client import ServiceClient
         from almanac_index.service.jobs import UnknownJobError
+        from almanac_serving.client import ServiceClient
 
         if not (url := self.settings.index_url):
             return None
@@ -100,17 +100,17 @@ class Wiring:
     @cached_property
     def store(self) -> "FieldStore":
         if self.settings.qdrant_url:
-            from almanac_index.stores.qdrant import QdrantStore
+            from almanac_search.stores.qdrant import QdrantStore
 
             return QdrantStore.connect(self.settings.qdrant_url)
-        from almanac_index.stores.files import FileStore
+        from almanac_search.stores.files import FileStore
 
         return FileStore(self.fields_dir)
 
     @cached_property
     def builder(self) -> "Builder":
         from almanac_index.build import Builder
-        from almanac_index.progress import silent
+        from almanac_serving.progress import silent
 
         return Builder(
             self.store, self.embedder, cache=self.cache_dir, progress=self._progress or silent
@@ -118,7 +118,7 @@ class Wiring:
 
     @cached_property
     def library(self) -> "FieldLibrary":
-        from almanac_index.library import FieldLibrary
+        from almanac_search.library import FieldLibrary
 
         # Where an index-builder service runs, building is its job alone.
         return FieldLibrary(self.builder, builds_default=not self.settings.index_url)

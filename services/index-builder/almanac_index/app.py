@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 from fastapi import APIRouter, FastAPI
 
 from almanac_contracts.errors import BadInputError, TooLargeError, UnknownFieldError
-from almanac_contracts.serving.app import service_app
-from almanac_contracts.serving.errors import documented
 from almanac_index.build import Builder
 from almanac_index.service.jobs import Job, JobRequest, UnknownJobError
 from almanac_index.service.refresher import Refresher
 from almanac_index.service.settings import IndexSettings
+from almanac_serving.app import service_app
+from almanac_serving.errors import documented
 
 
 def create_app(settings: IndexSettings, builder: Builder) -> FastAPI:

@@ -2,9 +2,9 @@ import pytest
 
 from almanac_advisor.seal.sealer import Sealer
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
 from almanac_index.packs import load_pack
-from almanac_index.stores.files import FileStore
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
 from tests.support.fields import RECORDS
 
 MODELS = ("openbmb/MiniCPM-V-4.6", "Qwen/Qwen2.5-VL-7B-Instruct", "Qwen/Qwen2.5-VL-72B-Instruct")

@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from almanac_advisor.plan.draft import draft_plan
 from almanac_advisor.plan.markdown import plan_markdown
 from almanac_contracts.plans import Profile
-from tests.seal.conftest import MODELS
+from tests.advisor.seal.conftest import MODELS
 from tests.support.fields import BUILT_IDEA
 
 

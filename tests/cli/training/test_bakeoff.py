@@ -4,18 +4,18 @@ import pytest
 from typer.testing import CliRunner
 
 from almanac_advisor.seal.sealer import Sealer
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
+from almanac_cli.main import build_cli
+from almanac_cli.training.bakeoff.cases import Cases, read_messages
+from almanac_cli.training.bakeoff.contenders import contender_settings
+from almanac_cli.training.messages import Labelled, conversation_with
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import ToolCall
-from almanac_contracts.settings import Settings
-from almanac_gateway.cli.main import build_cli
-from almanac_gateway.training.bakeoff.contenders import contender_settings
-from almanac_gateway.training.bakeoff.course import Course, read_messages
-from almanac_gateway.training.messages import Labelled, conversation_with
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
 from almanac_index.packs import load_pack
-from almanac_index.stores.files import FileStore
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
+from almanac_serving.settings import Settings
 from tests.support.fields import RECORDS
 from tests.support.models import MINILM
 
@@ -24,12 +24,14 @@ BOARD = conversation_with(["Night Ferry", "Soup Oracle"])
 
 @pytest.fixture(scope="module")
 def fair(tmp_path_factory, embedder, test_cache):
-    """A home with a small field, and a desk at that field."""
+    """A home with a small field, and a turn in that field."""
     home = tmp_path_factory.mktemp("fair")
     (home / "cache").symlink_to(test_cache)
     builder = Builder(FileStore(home / "fields"), embedder, test_cache)
     builder.build("fair", RECORDS, pack=load_pack("build-small"))
-    return home, Desk(FieldLibrary(builder).open("fair"), Sealer(embedder, test_cache), BOARD)
+    return home, TurnContext(
+        FieldLibrary(builder).open("fair"), Sealer(embedder, test_cache), BOARD
+    )
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,7 @@ def test_a_call_is_judged_by_what_it_would_do(fair, wanted, called, verdict):
         return pair and ToolCall(name=pair[0], arguments=pair[1])
 
     labelled = Labelled("a message", BOARD, call(wanted))
-    assert Course(fair[1], [], []).judge(call(called), labelled) == verdict
+    assert Cases(fair[1], [], []).judge(call(called), labelled) == verdict
 
 
 @pytest.mark.parametrize(

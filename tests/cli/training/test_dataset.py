@@ -4,14 +4,14 @@ from rapidfuzz.utils import default_process
 from almanac_advisor.prompts import MAX_TUNED_TOKENS, ROUTING_TOOLS
 from almanac_advisor.tools import TOOLS
 from almanac_brain.runtimes.pretrained import ChatTokenizer
-from almanac_contracts.serving.weights import fetch
-from almanac_gateway.training.dataset import (
+from almanac_cli.training.dataset import (
     held_out_messages,
     objections,
     training_examples,
     written_replies,
 )
-from almanac_gateway.training.material import load_material
+from almanac_cli.training.material import load_material
+from almanac_serving.weights import fetch
 from tests.support.models import SMOLLM
 
 TRAIN, TEST = load_material("train"), load_material("test")

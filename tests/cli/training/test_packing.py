@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import LlamaConfig, LlamaForCausalLM
 
-from almanac_brain.training.packing import Encoded, Pack, pack_by_opening
+from almanac_cli.training.lora.packing import Encoded, Pack, pack_by_opening
 
 EXAMPLES = [
     Encoded((1, 2, 3, 4, 5), (6, 7, 8)),

@@ -12,10 +12,10 @@ from huggingface_hub import constants
 from typer.testing import CliRunner
 
 from almanac_brain.local import LocalBrain
-from almanac_brain.training import publishing
+from almanac_cli.main import build_cli
+from almanac_cli.training.lora import publishing
 from almanac_contracts.errors import BadInputError, UnavailableError
-from almanac_contracts.settings import Settings
-from almanac_gateway.cli.main import build_cli
+from almanac_serving.settings import Settings
 from tests.support.models import SMOLLM
 from tests.support.processes import serving
 
@@ -79,7 +79,7 @@ def test_a_gguf_cannot_be_trained():
 @pytest.mark.filterwarnings("ignore:.*executing locally")
 @pytest.mark.full
 def test_an_adapter_trained_on_modal_comes_home(tmp_path, home):
-    path = Path(__file__).parents[2] / "deploy/modal/train.py"
+    path = Path(__file__).parents[3] / "deploy/modal/train.py"
     spec = importlib.util.spec_from_file_location("modal_train", path)
     app = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(app)

@@ -5,10 +5,10 @@ from qdrant_client import QdrantClient
 
 from almanac_contracts.pages import Record
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
-from almanac_index.stores.files import FileStore
-from almanac_index.stores.qdrant import QdrantStore
-from almanac_index.stores.store import Build
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
+from almanac_search.stores.qdrant import QdrantStore
+from almanac_search.stores.store import Build
 from tests.support import qdrant_front
 from tests.support.fields import RECORDS
 from tests.support.processes import serving

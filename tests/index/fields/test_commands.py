@@ -4,11 +4,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.main import build_cli
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.pages import Record
-from almanac_gateway.cli.main import build_cli
 from almanac_gateway.wiring import Wiring
-from almanac_index.export import export_field
+from almanac_search.export import export_field
 from tests.support.fields import RECORDS, write_records
 
 

@@ -14,7 +14,7 @@ from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.gaps import GapQuery
 from almanac_contracts.pages import Record
 from almanac_index.build import assembly
-from almanac_index.library import FieldLibrary
+from almanac_search.library import FieldLibrary
 from tests.support.fields import BUILT_IDEA, RECORDS
 
 

@@ -10,7 +10,7 @@ from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_index.app import create_app
 from almanac_index.service.jobs import JobQueue, JobRequest
 from almanac_index.service.settings import IndexSettings
-from almanac_index.stores.files import FileStore
+from almanac_search.stores.files import FileStore
 from tests.support.fields import RECORDS, write_records
 from tests.support.processes import wait_until
 

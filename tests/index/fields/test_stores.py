@@ -14,12 +14,12 @@ import pytest
 from qdrant_client import QdrantClient
 
 from almanac_contracts.errors import ConflictError, UnavailableError, UnreadableFormatError
-from almanac_index.array_shelf import ArrayShelf
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
-from almanac_index.stores.files import FileStore
-from almanac_index.stores.qdrant import QdrantStore
-from almanac_index.stores.store import Build
+from almanac_search.array_index import ArrayIndex
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
+from almanac_search.stores.qdrant import QdrantStore
+from almanac_search.stores.store import Build
 from tests.support import qdrant_front
 from tests.support.fields import BUILT_IDEA
 from tests.support.processes import free_port, serving
@@ -72,11 +72,11 @@ def test_pages_are_found_by_number_and_entries_come_in_the_order_asked(store, sa
 
 def test_searches_agree_with_a_shelf_in_memory_and_ties_go_to_the_lower_page(store, sample):
     publish(store, sample)
-    stored, shelf = store.open(NAME), ArrayShelf(sample.entries)
+    stored, search_index = store.open(NAME), ArrayIndex(sample.entries)
     first, kite = sample.entries[0], sample.entries[-1]
-    assert stored.nearest(first.vectors[0], 50) == shelf.nearest(first.vectors[0], 50)
+    assert stored.nearest(first.vectors[0], 50) == search_index.nearest(first.vectors[0], 50)
     assert stored.nearest(kite.vectors[0], 2) == [14, 15]
-    assert stored.matching(first.terms, 50) == shelf.matching(first.terms, 50)
+    assert stored.matching(first.terms, 50) == search_index.matching(first.terms, 50)
     assert stored.matching(kite.terms, 2) == [14, 15]
     assert stored.matching({12345: 1.0}, 5) == stored.matching({}, 5) == []
 

@@ -1,5 +1,5 @@
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
 from almanac_index.sources import read_source
-from almanac_index.sources.harvest import MAX_DOCUMENT_BYTES
 
 TIDES = "Reads the tide tables aloud to people who swim at dawn."
 APP = 'import gradio as gr\ngr.Markdown("Hum a tune and get a knitting chart")'

@@ -2,8 +2,8 @@ import pytest
 
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_index.build import Builder
-from almanac_index.library import FieldLibrary
-from almanac_index.stores.files import FileStore
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
 
 
 @pytest.fixture(scope="session")

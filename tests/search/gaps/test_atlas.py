@@ -5,10 +5,11 @@ import pytest
 from sklearn.manifold import trustworthiness
 
 from almanac_contracts.errors import UnreadableFormatError
-from almanac_index.arrays import pack
-from almanac_index.atlas import chart as chart_module
-from almanac_index.atlas.chart import Chart, draw_chart
-from almanac_index.atlas.phrases import in_general, noun_phrases
+from almanac_index.map.drawing import draw_chart
+from almanac_search.arrays import pack
+from almanac_search.atlas import chart as chart_module
+from almanac_search.atlas.chart import Chart
+from almanac_search.atlas.phrases import in_general, noun_phrases
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
-from almanac_index.gaps.bank import load_bank
-from almanac_index.gaps.survey import Survey
+from almanac_search.gaps.bank import load_bank
+from almanac_search.gaps.survey import Survey
 
 BANK = load_bank()
 PROBLEMS = [problem for topic in BANK.topics for problem in topic.problems]
@@ -29,7 +29,7 @@ def test_every_turn_keeps_the_subject_and_names_a_known_mechanism():
 
 @pytest.fixture
 def survey(starter):
-    return Survey.from_bytes(starter.shelf.part("survey"))
+    return Survey.from_bytes(starter.search_index.part("survey"))
 
 
 def test_no_two_pitches_say_the_same(survey):

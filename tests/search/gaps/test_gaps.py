@@ -5,14 +5,14 @@ from functools import partial
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.main import build_cli
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.gaps import GapQuery
 from almanac_contracts.pages import Record
-from almanac_gateway.cli.main import build_cli
 from almanac_gateway.wiring import Wiring
-from almanac_index.gaps.bank import load_bank
-from almanac_index.gaps.subject import find_concern
-from almanac_index.gaps.survey import Survey, survey_field
+from almanac_search.gaps.bank import load_bank
+from almanac_search.gaps.subject import find_concern
+from almanac_search.gaps.survey import Survey, survey_field
 from tests.support.fields import RECORDS
 
 CRYPTO = [
@@ -56,7 +56,7 @@ def test_a_gap_cites_real_pages_and_counts(starter):
 
 
 def test_the_census_counts_the_pages_that_use_a_mechanism(crypto):
-    census = Survey.from_bytes(crypto.shelf.part("survey")).findings.census
+    census = Survey.from_bytes(crypto.search_index.part("survey")).findings.census
     assert (census.pages, census.proving("contract"), census.proving("photo")) == (10, 3, 0)
     assert census.mechanisms["proof"].example.title == "Entry 6"
 
@@ -65,7 +65,7 @@ def test_the_problems_most_at_home_are_those_of_the_fields_own_world(starter, cr
     on_chain = re.compile(r"DeFi|crypto|DAO|on-chain|contract|proofs")
 
     def share(view):
-        candidates = Survey.from_bytes(view.shelf.part("survey")).findings.candidates
+        candidates = Survey.from_bytes(view.search_index.part("survey")).findings.candidates
         at_home = sorted(candidates, key=lambda candidate: -candidate.belonging)[:40]
         return sum(bool(on_chain.search(candidate.topic)) for candidate in at_home) / 40
 
@@ -145,7 +145,7 @@ def test_the_concern_is_the_subject_and_not_the_kind_of_app(embedder, idea, subj
 
 
 def test_a_refresh_embeds_no_pitch_again(starter, embedder, test_cache, monkeypatch):
-    previous = Survey.from_bytes(starter.shelf.part("survey"))
+    previous = Survey.from_bytes(starter.search_index.part("survey"))
     monkeypatch.setattr(embedder, "embed", lambda *_: pytest.fail("It embedded something."))
     again = survey_field(starter.entries(), starter.judge, embedder, test_cache, previous)
     assert [c.pitch for c in again.findings.candidates] == [

@@ -3,8 +3,8 @@ import yaml
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from almanac_index.sources.card import MAX_FRONT_MATTER_CHARS, read_card
-from almanac_index.sources.repository import repository_record
+from almanac_search.readme.card import MAX_FRONT_MATTER_CHARS, read_card
+from almanac_search.readme.repository import repository_record
 
 BODY = "Reads the tide tables aloud to people who swim at dawn."
 

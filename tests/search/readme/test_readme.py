@@ -1,7 +1,7 @@
 import pytest
 
-from almanac_index.sources.app_file import app_strings
-from almanac_index.sources.readme import reduce_readme
+from almanac_search.readme.app_file import app_strings
+from almanac_search.readme.prose import reduce_readme
 
 README = """
 <p align="center"><img src="logo.png" alt="logo"></p>

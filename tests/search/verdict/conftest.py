@@ -1,11 +1,11 @@
 import pytest
 
-from almanac_index.array_shelf import ArrayShelf
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.examples import as_pages
-from almanac_index.verdict.fitting import calibrate
-from almanac_index.verdict.judge import Judge
-from almanac_index.verdict.reading import make_entries
+from almanac_search.array_index import ArrayIndex
+from almanac_search.verdict.examples import as_pages
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.fitting import calibrate
+from almanac_search.verdict.judge import Judge
+from almanac_search.verdict.passages import make_entries
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +18,7 @@ def judge_of(compact_embedder, calibration):
     def judge_of(records):
         entries = make_entries(as_pages(list(records), "test"), compact_embedder)
         return Judge(
-            ArrayShelf(entries), Background.measure(entries), calibration, compact_embedder
+            ArrayIndex(entries), FieldStatistics.measure(entries), calibration, compact_embedder
         )
 
     return judge_of

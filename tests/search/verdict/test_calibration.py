@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
+from almanac_cli.evaluation.verdicts import report, try_example
 from almanac_contracts.errors import UnreadableFormatError
-from almanac_contracts.settings import Settings
 from almanac_embed.local import LocalEmbedder
-from almanac_index.arrays import pack
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.calibration import Calibration
-from almanac_index.verdict.evaluation import report, try_example
-from almanac_index.verdict.examples import Example, Probe, as_pages, shipped_examples
-from almanac_index.verdict.fitting import calibrate
-from almanac_index.verdict.network import Network
+from almanac_search.arrays import pack
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.examples import Example, Probe, as_pages, shipped_examples
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.fitting import calibrate
+from almanac_search.verdict.network import Network
+from almanac_serving.settings import Settings
 from tests.support.fields import RECORDS
 
 
@@ -54,7 +54,7 @@ def test_a_second_calibration_embeds_nothing(
     monkeypatch.setattr(compact_embedder, "embed", None)
     again = calibrate(compact_embedder, test_cache)
     assert (again.slope, again.network) == (calibration.slope, calibration.network)
-    assert np.array_equal(again.lens.directions, calibration.lens.directions)
+    assert np.array_equal(again.whitener.directions, calibration.whitener.directions)
 
 
 def test_more_similarity_never_lowers_the_odds():
@@ -66,7 +66,7 @@ def test_more_similarity_never_lowers_the_odds():
             assert (network.log_odds(raised) >= network.log_odds(table) - 1e-9).all()
 
 
-@pytest.mark.parametrize("stored", [Background, Calibration])
+@pytest.mark.parametrize("stored", [FieldStatistics, Calibration])
 @pytest.mark.parametrize(("data", "cause"), [(b"PK junk", "damaged"), (pack(99), "format 99")])
 def test_damaged_or_newer_data_is_refused_by_name(stored, data, cause):
     with pytest.raises(UnreadableFormatError, match=cause):

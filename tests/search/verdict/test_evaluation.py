@@ -3,12 +3,12 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from almanac_cli.evaluation.probe_file import read_probes
+from almanac_cli.evaluation.verdicts import Answer, Trial, report
+from almanac_cli.main import build_cli
 from almanac_contracts.errors import BadInputError
-from almanac_gateway.cli.main import build_cli
 from almanac_gateway.wiring import Wiring
-from almanac_index.verdict.evaluation import Answer, Trial, report
-from almanac_index.verdict.examples import Probe
-from almanac_index.verdict.probe_file import read_probes
+from almanac_search.verdict.examples import Probe
 from tests.support.fields import BUILT_IDEA, RECORDS
 
 LINE = '{"idea": "a café map", "label": "echo", "echoes": ["a"]}'

@@ -4,7 +4,7 @@ import pytest
 
 from almanac_contracts.pages import Record
 from almanac_index.sources import read_source
-from almanac_index.verdict.clarity import Doubt
+from almanac_search.verdict.clarity import Doubt
 from tests.support.fields import BUILT_IDEA, RECORDS
 
 UNBUILT_IDEA = "schedule the tug boats of a harbour around the tides"

@@ -1,10 +1,10 @@
 import pytest
 
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.settings import Settings
 from almanac_gateway.wiring import Wiring
-from almanac_index.verdict.fitting import fit_calibration
-from almanac_index.verdict.network import Network
+from almanac_search.verdict.fitting import fit_calibration
+from almanac_search.verdict.network import Network
+from almanac_serving.settings import Settings
 from tests.support.fields import BUILT_IDEA, RECORDS
 
 STALE = "Run `make precomputed`."

@@ -1,7 +1,7 @@
 import pytest
 
 from almanac_contracts.pages import Record
-from almanac_index.verdict.reading import read_project
+from almanac_search.verdict.passages import read_project
 
 HEADINGS = "Inspiration\n\n{0}\n\nWhat it does\n\n{0}\n\nHow I built it\n\n{0}\n\nWhat's next for X"
 

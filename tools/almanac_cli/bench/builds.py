@@ -3,13 +3,13 @@
 import tracemalloc
 from collections.abc import Callable, Iterator
 
+from almanac_cli.bench.fields import grow, short_records
+from almanac_cli.bench.rig import Rig
+from almanac_cli.bench.rows import Row, seconds
 from almanac_contracts.gaps import GapQuery
-from almanac_gateway.bench.fields import grow, short_records
-from almanac_gateway.bench.rig import Rig
-from almanac_gateway.bench.rows import Row, seconds
-from almanac_index.library import FieldLibrary
-from almanac_index.twins import find_twins
-from almanac_index.views import StoredField
+from almanac_search.library import FieldLibrary
+from almanac_search.twins import find_twins
+from almanac_search.views import StoredField
 
 _CHANGED_ONE_IN = 100
 # Ten times the pages would cost 10 times as much if the work were linear, and 100 if quadratic.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
+from almanac_cli.bench.rig import Rig
+from almanac_cli.bench.rows import Row, seconds
+from almanac_cli.bench.servers import running
 from almanac_embed.client import HttpEmbedder
-from almanac_gateway.bench.rig import Rig
-from almanac_gateway.bench.rows import Row, seconds
-from almanac_gateway.bench.servers import running
 
 _CALLERS = 16
 

@@ -7,11 +7,11 @@ from itertools import cycle, islice
 import numpy as np
 
 from almanac_contracts.pages import Page, Record
-from almanac_index.atlas.chart import draw_chart
 from almanac_index.build import Builder
 from almanac_index.build.assembly import Draft
-from almanac_index.shelf import Entry
-from almanac_index.stores.store import Build
+from almanac_index.map.drawing import draw_chart
+from almanac_search.search_index import Entry
+from almanac_search.stores.store import Build
 
 # The length of the noise. A copy stays at about cosine 0.9 to its original.
 _PERTURBATION = 0.5

@@ -11,18 +11,18 @@ import httpx
 
 from almanac_advisor.memory import blank_conversation
 from almanac_advisor.prompts import routing_request, voice_request
-from almanac_advisor.voice.brief import Cue
+from almanac_advisor.replies.brief import Cue
 from almanac_brain.adapters import NO_ADAPTER
 from almanac_brain.api.replies import Chunk, read_chunks
 from almanac_brain.api.requests import streaming_body
 from almanac_brain.local import LocalBrain, load_brain
+from almanac_cli.bench.rig import Rig
+from almanac_cli.bench.rows import Row, seconds
+from almanac_cli.bench.servers import running
 from almanac_contracts.errors import UnavailableError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import BrainRequest, ChatMessage
-from almanac_contracts.serving.client import lines
-from almanac_gateway.bench.rig import Rig
-from almanac_gateway.bench.rows import Row, seconds
-from almanac_gateway.bench.servers import running
+from almanac_serving.client import lines
 
 _NEW = blank_conversation(DEFAULT_FIELD)
 _LONG_REPLY = BrainRequest(

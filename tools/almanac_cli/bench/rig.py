@@ -7,18 +7,18 @@ from itertools import count, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from almanac_cli.bench import fields
+from almanac_cli.bench.servers import Server, environment, running
+from almanac_cli.training.material import load_material
 from almanac_contracts.errors import BadInputError, ModelUnavailableError
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.settings import Settings
 from almanac_embed import catalog
 from almanac_embed.local import open_runtime
 from almanac_embed.runtimes import Runtime
-from almanac_gateway.bench import fields
-from almanac_gateway.bench.servers import Server, environment, running
 from almanac_gateway.routes.status import Status
-from almanac_gateway.training.material import load_material
 from almanac_gateway.wiring import Wiring
-from almanac_index.stores.store import Build
+from almanac_search.stores.store import Build
+from almanac_serving.settings import Settings
 
 
 class Rig:
@@ -78,7 +78,7 @@ class Rig:
 def rigged(settings: Settings, field: str, scale: float) -> Iterator[Rig]:
     """Runs the configured models on this machine. Of the home, it shares only the caches."""
     own = Wiring(settings.without_services())
-    seed = Build.load(own.library.field(field, keyed=True).shelf)
+    seed = Build.load(own.library.field(field, keyed=True).search_index)
     if not seed.entries:
         raise BadInputError(f"The field {field} has no page with a description.")
     with ExitStack() as cleanup:
@@ -87,5 +87,5 @@ def rigged(settings: Settings, field: str, scale: float) -> Iterator[Rig]:
         (home / "cache").symlink_to(own.cache_dir)
         scratch = Wiring(own.settings.model_copy(update={"home": home}))
         scratch.embedder = own.embedder
-        scratch.store.publish(Build.load(own.library.field(DEFAULT_FIELD, keyed=True).shelf))
+        scratch.store.publish(Build.load(own.library.field(DEFAULT_FIELD, keyed=True).search_index))
         yield Rig(scratch, seed, scale, cleanup)

@@ -15,7 +15,7 @@ import httpx
 import psutil
 
 from almanac_contracts.errors import UnavailableError
-from almanac_contracts.settings import MODEL_SETTINGS, Settings
+from almanac_serving.settings import MODEL_SETTINGS, Settings
 
 _PATIENCE_SECONDS = 1_800
 _POLL_SECONDS = 0.05
@@ -60,7 +60,7 @@ def running(command: str, variables: Mapping[str, str]) -> Iterator[Server]:
     """`almanac COMMAND`, which may not be listening yet."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-    argv = [sys.executable, "-m", "almanac_gateway.cli", *command.split(), "--port", str(port)]
+    argv = [sys.executable, "-m", "almanac_cli", *command.split(), "--port", str(port)]
     url = f"http://127.0.0.1:{port}"
     with (
         TemporaryFile() as log,

@@ -10,16 +10,16 @@ from threading import Event
 import httpx
 import numpy as np
 
+from almanac_cli.bench.replies import long_reply
+from almanac_cli.bench.rig import Rig
+from almanac_cli.bench.rows import Row, seconds
+from almanac_cli.bench.servers import running
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_gateway.bench.replies import long_reply
-from almanac_gateway.bench.rig import Rig
-from almanac_gateway.bench.rows import Row, seconds
-from almanac_gateway.bench.servers import running
 
 _STREAMS = 4
 _LOAD_THE_EMBEDDER = """
 import os
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 from almanac_embed import catalog, local
 local.open_runtime(catalog.choose(Settings()))
 os._exit(0)

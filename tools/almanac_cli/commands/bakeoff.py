@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from almanac_cli.tables import print_table
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_gateway.cli.tables import print_table
 
 if TYPE_CHECKING:
-    from almanac_gateway.training.bakeoff.heats import Result
+    from almanac_cli.training.bakeoff.trials import Result
 
 app = typer.Typer()
 
@@ -61,42 +61,44 @@ def bakeoff(
     from almanac_advisor.memory import blank_conversation
     from almanac_advisor.routing.classifier import Classifier
     from almanac_advisor.seal.sealer import Sealer
-    from almanac_advisor.tools.definition import Desk
-    from almanac_gateway.training.bakeoff import course
-    from almanac_gateway.training.bakeoff.contenders import (
+    from almanac_advisor.tools.definition import TurnContext
+    from almanac_cli.training.bakeoff import cases
+    from almanac_cli.training.bakeoff.contenders import (
         CLASSIFIER,
         default_contenders,
         ready_brain,
     )
-    from almanac_gateway.training.bakeoff.heats import Judges
-    from almanac_gateway.training.dataset import held_out_messages
+    from almanac_cli.training.bakeoff.trials import Judges
+    from almanac_cli.training.dataset import held_out_messages
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
-    labelled = course.read_messages(messages, board or ()) if messages else held_out_messages()
+    labelled = cases.read_messages(messages, board or ()) if messages else held_out_messages()
     results = []
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress)
         sealer = Sealer(wiring.embedder, wiring.cache_dir)
-        desk = Desk(wiring.library.open(field, keyed=True), sealer, blank_conversation(field))
-        briefs = list(islice(course.held_out_briefs(desk), replies))
+        context = TurnContext(
+            wiring.library.open(field, keyed=True), sealer, blank_conversation(field)
+        )
+        briefs = list(islice(cases.held_out_briefs(context), replies))
         classifier = Classifier(wiring.embedder, wiring.cache_dir)
         classifier.warm_up()
-        judges = Judges(course.Course(desk, course.sampled(labelled, limit), briefs), classifier)
+        judges = Judges(cases.Cases(context, cases.sampled(labelled, limit), briefs), classifier)
         for name in contenders or default_contenders(wiring.settings):
             if name == CLASSIFIER:
-                results.append(judges.classifier_heat(partial(progress, name)))
+                results.append(judges.classifier_trial(partial(progress, name)))
                 continue
             brain = ready_brain(name, wiring.settings)
             for temperature in temperatures or (0, 0.7):
                 advance = partial(progress, f"{name} at {temperature:g}")
-                results.append(judges.brain_heat(name, brain, temperature, constrained, advance))
+                results.append(judges.brain_trial(name, brain, temperature, constrained, advance))
     if as_json:
         typer.echo(json.dumps([result.model_dump(mode="json") for result in results]))
         return
     print_table(["Contender", *_COLUMNS], map(_row, results))
     typer.echo(
-        f"\n{len(judges.course.messages)} messages and {len(briefs)} cards. The hardest fifth are "
+        f"\n{len(judges.cases.messages)} messages and {len(briefs)} cards. The hardest fifth are "
         "the messages of which the classifier is least sure. Times are medians."
     )
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from almanac_cli.tables import print_table
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_gateway.cli.tables import print_table
 
 if TYPE_CHECKING:
-    from almanac_gateway.bench.rows import Row
+    from almanac_cli.bench.rows import Row
 
 app = typer.Typer()
 
@@ -42,9 +42,9 @@ def bench(
     as_json: Annotated[bool, typer.Option("--json")] = False,
 ) -> None:
     """Measure speed and memory, each beside its baseline. Run it on an idle machine."""
-    from almanac_contracts.settings import Settings
-    from almanac_gateway.bench import builds, embeddings, replies, verdicts
-    from almanac_gateway.bench.rig import rigged
+    from almanac_cli.bench import builds, embeddings, replies, verdicts
+    from almanac_cli.bench.rig import rigged
+    from almanac_serving.settings import Settings
 
     methods = {
         Measure.VERDICT: verdicts.verdict,

@@ -31,7 +31,7 @@ def chat(
 ) -> None:
     """Talk to Mothback. Ctrl-C stops a reply, and Ctrl-D or /quit leaves."""
     from almanac_gateway.wiring import Loadable, Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress)
@@ -68,7 +68,7 @@ def _messages() -> Iterator[str]:
 
 
 def _play(advisor: "Advisor", request: TurnRequest, prose: bool) -> None:
-    from almanac_gateway.cli.turns import print_event
+    from almanac_cli.turns import print_event
 
     try:
         with closing(advisor.turn(request, Event(), keyed=True, prose=prose)) as events:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from almanac_cli.tables import print_line
+from almanac_cli.verdicts import print_citations, print_seal
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_contracts.text_file import read_lines
 from almanac_contracts.verdicts import Check
-from almanac_gateway.cli.tables import print_line
-from almanac_gateway.cli.verdicts import print_citations, print_seal
+from almanac_serving.text_file import read_lines
 
 if TYPE_CHECKING:
     from almanac_advisor.advisor import Advisor
@@ -33,7 +33,7 @@ def check(
 ) -> None:
     """Say whether an idea has been built, and by whom."""
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
     if (idea is None) == (batch is None):
         raise typer.BadParameter("Give one idea, or --batch FILE.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from almanac_gateway.cli.tables import print_table
+from almanac_cli.tables import print_table
 
 app = typer.Typer()
 
@@ -20,9 +20,9 @@ def doctor(
     docker: Annotated[bool, typer.Option("--docker", help="Check only the containers.")] = False,
 ) -> None:
     """Check the models, fields, stores, services and containers, and say what to do."""
-    from almanac_gateway.doctor.containers import examine_docker
-    from almanac_gateway.doctor.deployment import examine_deployment
-    from almanac_gateway.doctor.installation import examine_installation
+    from almanac_cli.doctor.containers import examine_docker
+    from almanac_cli.doctor.deployment import examine_deployment
+    from almanac_cli.doctor.installation import examine_installation
     from almanac_gateway.wiring import Wiring
 
     if url is not None and not url.startswith(("http://", "https://")):

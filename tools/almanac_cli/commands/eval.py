@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from almanac_cli.tables import print_table
 from almanac_contracts.fields import DEFAULT_FIELD
-from almanac_gateway.cli.tables import print_table
 
 if TYPE_CHECKING:
+    from almanac_cli.evaluation.verdicts import Figures, Report, Trial
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import Progress
-    from almanac_index.verdict.evaluation import Figures, Report, Trial
+    from almanac_serving.progress import Progress
 
 app = typer.Typer()
 
@@ -30,9 +30,9 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Measure the verdict on labelled ideas: the shipped held-out set, or your own."""
+    from almanac_cli.evaluation.verdicts import report_by_style
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
-    from almanac_index.verdict.evaluation import report_by_style
+    from almanac_serving.progress import terminal_progress
 
     if field and not probes:
         raise typer.BadParameter("--field needs --probes FILE.")
@@ -51,18 +51,18 @@ def evaluate(
 
 
 def _try_own(wiring: "Wiring", name: str, path: Path) -> list["Trial"]:
-    from almanac_index.verdict.evaluation import try_probes
-    from almanac_index.verdict.probe_file import read_probes
+    from almanac_cli.evaluation.probe_file import read_probes
+    from almanac_cli.evaluation.verdicts import try_probes
 
     field = wiring.library.field(name, keyed=True)
     probes = read_probes(path, {page.id for page in field.pages()})
-    return try_probes(probes, field.check, field.shelf, wiring.embedder)
+    return try_probes(probes, field.check, field.search_index, wiring.embedder)
 
 
 def _try_held_out(wiring: "Wiring", progress: "Progress") -> list["Trial"]:
-    from almanac_index.verdict.evaluation import try_example
-    from almanac_index.verdict.examples import shipped_examples
-    from almanac_index.verdict.fitting import calibrate
+    from almanac_cli.evaluation.verdicts import try_example
+    from almanac_search.verdict.examples import shipped_examples
+    from almanac_search.verdict.fitting import calibrate
 
     advance = partial(progress, "Calibrating the verdict")
     calibration = calibrate(wiring.embedder, wiring.cache_dir, advance)

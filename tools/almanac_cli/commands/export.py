@@ -17,8 +17,8 @@ def export(
 ) -> None:
     """Write a field as projects.json, and its vectors as project_index.json."""
     from almanac_gateway.wiring import Wiring
-    from almanac_index.export import export_field
-    from almanac_index.progress import terminal_progress
+    from almanac_search.export import export_field
+    from almanac_serving.progress import terminal_progress
 
     with terminal_progress() as progress:
         stored = Wiring(progress=progress).library.field(field, keyed=True)

@@ -17,9 +17,9 @@ def fields(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
 ) -> None:
     """List the fields, private ones too."""
-    from almanac_gateway.cli.tables import print_table
+    from almanac_cli.tables import print_table
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress)

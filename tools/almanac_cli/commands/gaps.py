@@ -29,9 +29,9 @@ def gaps(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list of gaps.")] = False,
 ) -> None:
     """Offer ideas that suit a field and that nobody in it has built."""
-    from almanac_gateway.cli.tables import print_table
+    from almanac_cli.tables import print_table
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
     if idea and len(idea) > MAX_IDEA_CHARS:
         raise TooLargeError(f"An idea can have at most {MAX_IDEA_CHARS:,} characters.")

@@ -40,7 +40,7 @@ def index(
     """Build a field from an event's projects. Run it again to refresh the field."""
     from almanac_gateway.wiring import Wiring
     from almanac_index.packs import load_pack
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
     chosen = load_pack(pack) if pack else None
     with terminal_progress() as progress:

@@ -16,9 +16,9 @@ def projects(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list of pages.")] = False,
 ) -> None:
     """List every page of a field, in page order."""
-    from almanac_gateway.cli.tables import print_table
+    from almanac_cli.tables import print_table
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
+    from almanac_serving.progress import terminal_progress
 
     with terminal_progress() as progress:
         pages = Wiring(progress=progress).library.pages(field, keyed=True)

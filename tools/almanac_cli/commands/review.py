@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from almanac_cli.tables import print_table
+from almanac_cli.verdicts import print_citations
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.reviews import Review
-from almanac_gateway.cli.tables import print_table
-from almanac_gateway.cli.verdicts import print_citations
 
 app = typer.Typer()
 
@@ -28,10 +28,10 @@ def review(
     as_json: Annotated[bool, typer.Option("--json", help="Print the review as JSON.")] = False,
 ) -> None:
     """Check your README before the judges do: verdict, links, tags, model sizes and claims."""
+    from almanac_contracts.limits import MAX_DOCUMENT_BYTES
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
-    from almanac_index.review import review_readme
-    from almanac_index.sources.harvest import MAX_DOCUMENT_BYTES
+    from almanac_search.review import review_readme
+    from almanac_serving.progress import terminal_progress
 
     try:
         with readme.open("rb") as file:

@@ -23,7 +23,7 @@ def serve(
         from almanac_gateway.server import listening, wait_for_a_signal, warm_up
         from almanac_gateway.settings import GatewaySettings
         from almanac_gateway.wiring import Wiring
-        from almanac_index.progress import terminal_progress
+        from almanac_serving.progress import terminal_progress
 
         settings, warmed_up = GatewaySettings(), Event()
         wiring = Wiring(settings, progress=start.enter_context(terminal_progress()))

@@ -26,13 +26,13 @@ def service(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
 ) -> None:
     """Run one service alone, for a gateway or another team to call."""
-    from almanac_contracts.serving.app import run
+    from almanac_serving.app import run
 
     run(create_service(name), host, port)
 
 
 def create_service(name: Service) -> "FastAPI":
-    from almanac_contracts.settings import Settings
+    from almanac_serving.settings import Settings
 
     if name is Service.INDEX_BUILDER:
         from almanac_gateway.wiring import Wiring

@@ -21,9 +21,9 @@ def build(
     field: Annotated[str, typer.Option(metavar="NAME", help="The field to ship.")] = DEFAULT_FIELD,
 ) -> None:
     """Write a complete Space, for the set in ALMANAC_MODELS or else the full one."""
-    from almanac_contracts.settings import Settings
-    from almanac_gateway.space.build import build_space
-    from almanac_index.progress import terminal_progress
+    from almanac_cli.space.build import build_space
+    from almanac_serving.progress import terminal_progress
+    from almanac_serving.settings import Settings
 
     settings = Settings()
     with terminal_progress() as progress:
@@ -47,8 +47,8 @@ def push(
     private: Annotated[bool, typer.Option("--private", help="Create it as private.")] = False,
 ) -> None:
     """Upload a built Space. HF_TOKEN must be able to write to it."""
-    from almanac_contracts.settings import Settings
-    from almanac_gateway.space.push import push_space
+    from almanac_cli.space.push import push_space
+    from almanac_serving.settings import Settings
 
     last = Settings().home / _LAST_BUILT
     if folder is None and not last.is_file():

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from almanac_brain.training.recipe import Recipe
+from almanac_cli.training.lora.recipe import Recipe
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 app = typer.Typer()
 
@@ -32,9 +32,9 @@ def train(
 ) -> None:
     """Train the brain's adapter. Run it again to carry on after an interruption."""
     from almanac_brain import catalog
-    from almanac_brain.training import publishing
-    from almanac_gateway.training.run import train_mothback
-    from almanac_index.progress import terminal_progress
+    from almanac_cli.training.lora import publishing
+    from almanac_cli.training.run import train_mothback
+    from almanac_serving.progress import terminal_progress
 
     settings = Settings()
     base = base or catalog.choose(settings).id

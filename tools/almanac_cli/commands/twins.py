@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
+from almanac_cli.tables import print_table
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.pages import PageRef
 from almanac_contracts.verdicts import Twin
-from almanac_gateway.cli.tables import print_table
 
 app = typer.Typer()
 
@@ -31,8 +31,8 @@ def twins(
 ) -> None:
     """Find resubmitted and near-identical entries."""
     from almanac_gateway.wiring import Wiring
-    from almanac_index.progress import terminal_progress
-    from almanac_index.twins import find_twins
+    from almanac_search.twins import find_twins
+    from almanac_serving.progress import terminal_progress
 
     if as_json and as_csv:
         raise typer.BadParameter("Give --json or --csv, not both.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, Literal
 
-from almanac_gateway.doctor.findings import Finding
+from almanac_cli.doctor.findings import Finding
 
 # The `name` in docker-compose.yml.
 _LAB = ["com.docker.compose.project=almanac", "com.docker.compose.oneoff=False"]

@@ -7,11 +7,11 @@ from importlib.resources import files
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from almanac_cli.doctor.findings import Finding, examine
 from almanac_contracts.errors import UnavailableError
 from almanac_contracts.events import CardEvent, DoneEvent, ErrorEvent, StartEvent, TurnEvent
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.client import ServiceClient, lines
-from almanac_gateway.doctor.findings import Finding, examine
+from almanac_serving.client import ServiceClient, lines
 
 _IDEA = "An app that scans my supermarket receipts into a budget"
 # espeak-ng saying "A garden planner for small children".

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryFile
 
+from almanac_cli.doctor.findings import Finding, examine
 from almanac_contracts.errors import ModelUnavailableError, UnknownSessionError
 from almanac_contracts.models import Brain, Embedder, Transcriber
-from almanac_gateway.doctor.findings import Finding, examine
 from almanac_gateway.wiring import Loadable, Wiring
 
 
@@ -74,7 +74,7 @@ def _conversations(wiring: Wiring) -> str:
 
 
 def _field(wiring: Wiring, name: str) -> str:
-    from almanac_index.library import FieldLibrary
+    from almanac_search.library import FieldLibrary
 
     # A doctor looks, and rebuilds nothing.
     view = FieldLibrary(wiring.builder, builds_default=False).open(name, keyed=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.text_file import read_lines
-from almanac_index.verdict.examples import Probe
+from almanac_search.verdict.examples import Probe
+from almanac_serving.text_file import read_lines
 
 
 def read_probes(path: Path, page_ids: Collection[str]) -> list[Probe]:

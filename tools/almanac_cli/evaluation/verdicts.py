@@ -9,13 +9,13 @@ from sklearn.metrics import roc_auc_score
 from almanac_contracts.base import Value
 from almanac_contracts.models import Embedder
 from almanac_contracts.verdicts import Check
-from almanac_index.array_shelf import ArrayShelf
-from almanac_index.shelf import Shelf
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.calibration import Calibration
-from almanac_index.verdict.examples import Example, Probe
-from almanac_index.verdict.judge import Judge
-from almanac_index.verdict.reading import make_entries
+from almanac_search.array_index import ArrayIndex
+from almanac_search.search_index import SearchIndex
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.examples import Example, Probe
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.judge import Judge
+from almanac_search.verdict.passages import make_entries
 
 _BINS = 10
 
@@ -53,14 +53,17 @@ class Report(Value):
 
 
 def try_probes(
-    probes: Sequence[Probe], check: Callable[[str], Check], shelf: Shelf, embedder: Embedder
+    probes: Sequence[Probe],
+    check: Callable[[str], Check],
+    search_index: SearchIndex,
+    embedder: Embedder,
 ) -> list[Trial]:
     trials = []
     for probe in probes:
         found = check(probe.idea)
         cited = frozenset(match.id for match in (found.echoes + found.near)[:3])
         vector = embedder.embed([probe.idea], "query")[0]
-        nearest = shelf.entries(shelf.nearest(vector, 3))
+        nearest = search_index.entries(search_index.nearest(vector, 3))
         cosine = max((float(entry.vectors[0] @ vector) for entry in nearest), default=0)
         by_cosine = Answer(
             "echo" if cosine >= 0.5 else "unwritten", cosine, frozenset(e.page.id for e in nearest)
@@ -71,9 +74,11 @@ def try_probes(
 
 def try_example(example: Example, calibration: Calibration, embedder: Embedder) -> list[Trial]:
     entries = make_entries(example.pages, embedder)
-    shelf = ArrayShelf(entries)
-    judge = Judge(shelf, Background.measure(entries), calibration, embedder)
-    return try_probes(example.probes, lambda idea: judge.check(idea, example.name), shelf, embedder)
+    search_index = ArrayIndex(entries)
+    judge = Judge(search_index, FieldStatistics.measure(entries), calibration, embedder)
+    return try_probes(
+        example.probes, lambda idea: judge.check(idea, example.name), search_index, embedder
+    )
 
 
 def report_by_style(trials: Sequence[Trial]) -> list[Report]:

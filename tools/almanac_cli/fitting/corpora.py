@@ -12,9 +12,9 @@ from pathlib import Path
 
 from almanac_contracts.pages import Record
 from almanac_index.sources import read_source
-from almanac_index.verdict.examples import Example, Probe, as_pages
+from almanac_search.verdict.examples import Example, Probe, as_pages
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).with_name("probes")
 PAIR_PAGES = 400
 
 

@@ -1,6 +1,6 @@
 """Fits the verdict's weights with the compact embedder, and measures them on unseen fields.
 
-    python -m tests.measure.fit_network DATA --vectors vectors.pickle [--write]
+    python -m almanac_cli.fitting.network DATA --vectors vectors.pickle [--write]
 
 Prints figures from four folds, each of which leaves whole fields out of the fit. With `--write` it
 then fits on every field and replaces `network.json`. `held-out/` is in no fit.
@@ -17,18 +17,18 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, softmax
 
-from almanac_contracts.settings import Settings
+from almanac_cli.evaluation.verdicts import report, try_example
+from almanac_cli.fitting.corpora import real_fields
 from almanac_embed.local import LocalEmbedder
-from almanac_index.array_shelf import ArrayShelf
-from almanac_index.gaps.bank import load_bank
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.evaluation import report, try_example
-from almanac_index.verdict.examples import shipped_examples
-from almanac_index.verdict.fitting import fit_calibration
-from almanac_index.verdict.network import Network
-from almanac_index.verdict.reading import make_entries, read_project
-from almanac_index.verdict.signals import Scout, lens_for_ideas
-from tests.measure.verdict_data import real_fields
+from almanac_search.array_index import ArrayIndex
+from almanac_search.gaps.bank import load_bank
+from almanac_search.verdict.examples import shipped_examples
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.fitting import fit_calibration
+from almanac_search.verdict.network import Network
+from almanac_search.verdict.passages import make_entries, read_project
+from almanac_search.verdict.signals import Retriever, whitener_for_ideas
+from almanac_serving.settings import Settings
 
 # Each source's share of the fit. The shipped examples count as one source.
 SHARES = {
@@ -82,21 +82,21 @@ def bank_pitches():
     return [bank.pitch(problem, next(iter(problem.ways))) for problem in problems]
 
 
-def make_cases(source, field, lens, embedder, chance):
+def make_cases(source, field, whitener, embedder, chance):
     entries = make_entries(field.pages, embedder)
     ideas = embedder.embed([probe.idea for probe in field.probes], "query")
     probes = list(zip(field.probes, ideas, strict=True))
 
-    def scout(entries):
-        return Scout(ArrayShelf(entries), Background.measure(entries), lens)
+    def retriever(entries):
+        return Retriever(ArrayIndex(entries), FieldStatistics.measure(entries), whitener)
 
-    def case(kind, scout, idea, vector, right, without=()):
+    def case(kind, retriever, idea, vector, right, without=()):
         exclude = {entry.page.page for entry in entries if entry.page.id in without}
-        found = scout.gather(idea, vector, exclude)
+        found = retriever.gather(idea, vector, exclude)
         marks = np.array([entry.page.id in right for entry in found.entries])
         return Case(source, kind, bool(right), found.signals, marks)
 
-    whole = scout(entries)
+    whole = retriever(entries)
     yield from (case("given", whole, probe.idea, vector, probe.echoes) for probe, vector in probes)
     if source == "bolt-2025":  # Its labels name only some of the pages that do an idea.
         return
@@ -108,7 +108,7 @@ def make_cases(source, field, lens, embedder, chance):
             yield case("pitch", whole, pitches[row], vectors[row], ())
     for size in (3, 3, 8, 8, 20, 40):
         few = chance.sample(entries, size)
-        ids, small = {entry.page.id for entry in few}, scout(few)
+        ids, small = {entry.page.id for entry in few}, retriever(few)
         built = [pair for pair in probes if ids & set(pair[0].echoes)][:12]
         unbuilt = chance.sample([p for p in probes if not ids & set(p[0].echoes)], len(built))
         for probe, vector in built + unbuilt:
@@ -215,12 +215,12 @@ def main():
     cases = []
     for source, field in [("shipped", f) for f in shipped] + [(f.name, f) for f in real]:
         others = [probe.idea for other in shipped if other is not field for probe in other.probes]
-        lens = lens_for_ideas(embedder.embed(others, "query"))
-        cases += make_cases(source, field, lens, embedder, chance)
+        whitener = whitener_for_ideas(embedder.embed(others, "query"))
+        cases += make_cases(source, field, whitener, embedder, chance)
     names = list(cases[0].signals)
     if options.write:
         network = with_reference(fit(cases, names), embedder)
-        target = files("almanac_index.verdict") / "network.json"
+        target = files("almanac_search.verdict") / "network.json"
         target.write_text(network.model_dump_json() + "\n")
     embedder.save()
     for fold in [] if options.skip_folds else FOLDS:

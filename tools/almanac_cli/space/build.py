@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from almanac_cli.space.card import fill, space_card
+from almanac_cli.space.code import write_code
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo
-from almanac_contracts.serving.weights import Weights, fetch
-from almanac_contracts.settings import MODEL_SETTINGS, Settings
 from almanac_gateway.server import FIRST_IDEA
-from almanac_gateway.space.card import fill, space_card
-from almanac_gateway.space.code import write_code
 from almanac_gateway.wiring import Wiring
-from almanac_index.progress import Progress
-from almanac_index.stores.store import Build, unknown_field, valid_name
+from almanac_search.stores.store import Build, unknown_field, valid_name
+from almanac_serving.progress import Progress
+from almanac_serving.settings import MODEL_SETTINGS, Settings
+from almanac_serving.weights import Weights, fetch
 
 PREBUILT = "prebuilt"
 

@@ -10,9 +10,9 @@ import yaml
 from almanac_asr import catalog as asr
 from almanac_brain import catalog as brain
 from almanac_contracts.fields import FieldInfo
-from almanac_contracts.serving.weights import Weights
-from almanac_contracts.settings import Settings
 from almanac_embed import catalog as embed
+from almanac_serving.settings import Settings
+from almanac_serving.weights import Weights
 
 
 class Model(NamedTuple):

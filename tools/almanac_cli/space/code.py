@@ -9,20 +9,20 @@ from collections.abc import Collection
 from importlib.metadata import distribution
 from importlib.resources import as_file, files
 from pathlib import Path
+from pkgutil import iter_modules
 
 from packaging.requirements import Requirement
 
-from almanac_contracts.serving.weights import Weights
-from almanac_contracts.settings import Settings
-from almanac_gateway.space.card import models_of
+from almanac_cli.space.card import models_of
+from almanac_serving.settings import Settings
+from almanac_serving.weights import Weights
 
 _DISTRIBUTION = "unwritten-almanac"
-_PARTS = ("advisor", "asr", "brain", "contracts", "embed", "frontend", "gateway", "index")
 _SYSTEM_PACKAGES = {"llama": ("build-essential", "cmake"), "nemo": ("libsndfile1",)}
 
 
 def write_code(folder: Path, settings: Settings) -> None:
-    for package in (f"almanac_{part}" for part in _PARTS):
+    for package in _packages():
         with as_file(files(package)) as source:
             shutil.copytree(source, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
     # So that the code can read its own version, as it does when installed.
@@ -58,6 +58,12 @@ def requirements(extras: Collection[str]) -> list[str]:
         if marker is None or any(marker.evaluate({"extra": extra}) for extra in extras):
             needed.add(str(requirement))
     return sorted(needed)
+
+
+def _packages() -> list[str]:
+    """Every package of the Almanac but the tools, which a Space never runs."""
+    found = {module.name for module in iter_modules() if module.name.startswith("almanac_")}
+    return sorted(found - {"almanac_cli"})
 
 
 def _write_lines(file: Path, lines: list[str]) -> None:

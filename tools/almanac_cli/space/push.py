@@ -4,8 +4,8 @@ from pathlib import Path
 
 from huggingface_hub import HfApi, SpaceHardware
 
+from almanac_cli.space.build import PREBUILT, is_space
 from almanac_contracts.errors import BadInputError, UnavailableError
-from almanac_gateway.space.build import PREBUILT, is_space
 
 
 def push_space(folder: Path, repo: str, *, private: bool) -> str:

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process, utils
 
 from almanac_advisor.prompts import NO_TOOL, CountTokens, routing_request, voice_request
+from almanac_advisor.replies.brief import Cue
+from almanac_advisor.replies.facts import FactCheck
+from almanac_advisor.replies.sentences import split_sentences
 from almanac_advisor.routing.examples import load_examples
-from almanac_advisor.voice.brief import Cue
-from almanac_advisor.voice.facts import FactCheck
-from almanac_advisor.voice.sentences import split_sentences
-from almanac_brain.training.recipe import Example
+from almanac_cli.training.lora.recipe import Example
+from almanac_cli.training.material import Material, load_material
+from almanac_cli.training.messages import Labelled, MessageWriter, conversation_with
 from almanac_contracts.models import TextDelta
 from almanac_contracts.plans import Profile
-from almanac_gateway.training.material import Material, load_material
-from almanac_gateway.training.messages import Labelled, MessageWriter, conversation_with
 
 # A classifier's example this like a test message is the same phrasing, and is left out.
 _SAME_PHRASING = 80

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import JsonValue
 
-from almanac_advisor.voice.brief import Occasion
+from almanac_advisor.replies.brief import Occasion
 from almanac_contracts.base import Value
 
 Side = Literal["train", "test"]

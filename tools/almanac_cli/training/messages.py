@@ -8,10 +8,10 @@ from pydantic import JsonValue
 
 from almanac_advisor import board
 from almanac_advisor.memory import blank_conversation
+from almanac_cli.training.material import Material, Phrasing, WrittenIdea
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import ToolCall
-from almanac_gateway.training.material import Material, Phrasing, WrittenIdea
 from almanac_index.packs import load_pack, shipped_packs
 
 _WITH_SLOTS, _WITHOUT_SLOTS = 3, 1

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from almanac_brain.runtimes.pretrained import ChatTokenizer
-from almanac_brain.training.publishing import write_card
-from almanac_brain.training.recipe import Recipe, Run
-from almanac_brain.training.trainer import Progress, train_adapter
+from almanac_cli.training.dataset import training_examples
+from almanac_cli.training.lora.publishing import write_card
+from almanac_cli.training.lora.recipe import Recipe, Run
+from almanac_cli.training.lora.trainer import Progress, train_adapter
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.serving.weights import Weights, fetch
-from almanac_gateway.training.dataset import training_examples
+from almanac_serving.weights import Weights, fetch
 
 
 def train_mothback(base: str, out: Path, recipe: Recipe, progress: Progress) -> Run:

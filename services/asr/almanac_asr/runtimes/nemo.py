@@ -7,7 +7,7 @@ from pathlib import Path
 from almanac_asr.audio import Samples
 from almanac_asr.catalog import SETTING
 from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.serving.lifecycle import TORCH_LOADING
+from almanac_serving.lifecycle import TORCH_LOADING
 
 
 class NemoRuntime:

@@ -5,7 +5,7 @@ from typing import Any
 
 from almanac_asr.audio import SAMPLE_RATE, Samples
 from almanac_asr.runtimes import Runtime
-from almanac_contracts.serving.pretrained import cpu_has_bfloat16, loading_pretrained
+from almanac_serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 # Whisper can repeat a phrase without end. This is three times as fast as people talk.
 _MOST_TOKENS_A_SECOND = 12

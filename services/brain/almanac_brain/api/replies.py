@@ -12,7 +12,7 @@ from almanac_brain.calls.formats import to_json
 from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Finish, ToolCall
-from almanac_contracts.serving.client import lines
+from almanac_serving.client import lines
 
 END_OF_STREAM = "[DONE]"
 

@@ -8,7 +8,7 @@ from almanac_brain.calls.formats import to_json, tool_schema
 from almanac_contracts.base import Value
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import BrainRequest, ChatMessage, ToolCall, ToolSpec
-from almanac_contracts.serving.openai import DEFAULT_MODEL
+from almanac_serving.openai import DEFAULT_MODEL
 
 DEFAULT_MAX_TOKENS = 256
 # Seeds are folded into the range that every runtime takes.

@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from almanac_brain.runtimes.base import Job
-from almanac_contracts.serving.pretrained import cpu_has_bfloat16, loading_pretrained
+from almanac_serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 
 def best_device() -> str:

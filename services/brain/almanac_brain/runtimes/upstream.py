@@ -15,7 +15,7 @@ from almanac_brain.catalog import is_build_of
 from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, TOP_K, Job, Runtime, Step, Steps
 from almanac_contracts.base import Value
 from almanac_contracts.errors import AlmanacError, ModelUnavailableError
-from almanac_contracts.serving.client import ServiceClient
+from almanac_serving.client import ServiceClient
 
 _QUICK_SECONDS = 2
 # Where special tokens are kept, the one that ends a turn would be shown as text.

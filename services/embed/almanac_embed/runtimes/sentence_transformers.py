@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from almanac_contracts.models import Vectors
-from almanac_contracts.serving.pretrained import cpu_has_bfloat16, loading_pretrained
+from almanac_serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 # Attention's memory grows with the square of this. Models that allow more get windows.
 _LONGEST_WINDOW = 2048

@@ -5,10 +5,10 @@ from collections import defaultdict
 
 from almanac_advisor.seal.rubric import Craft
 from almanac_contracts.fields import FieldView
-from almanac_contracts.model_sizes import named_models, over_cap
 from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Difference, ModelUse
 from almanac_contracts.verdicts import Check
+from almanac_search.model_sizes import named_models, over_cap
 
 _SIMILAR_PAGES = 12
 _MODELS = 4

@@ -5,7 +5,7 @@ import re
 from rapidfuzz import fuzz
 
 from almanac_advisor.prompts import EXAMPLE_ENDINGS
-from almanac_advisor.voice.brief import Cue
+from almanac_advisor.replies.brief import Cue
 from almanac_advisor.words import stems, words
 
 _LEAST_WORDS = 4

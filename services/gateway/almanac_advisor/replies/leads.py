@@ -3,8 +3,8 @@
 import zlib
 from collections.abc import Sequence
 
-from almanac_advisor.tools.definition import Desk, Outcome
-from almanac_advisor.voice.brief import Brief, Cue
+from almanac_advisor.replies.brief import Brief, Cue
+from almanac_advisor.tools.definition import Outcome, TurnContext
 from almanac_advisor.words import clip, counted, listing, quoted, sentence
 from almanac_contracts.cards import (
     Comparison,
@@ -40,13 +40,13 @@ _UNWRITTEN_OPENINGS = (
 _ORDERS = {"likes": "most liked first", "newest": "newest first", "page": "in page order"}
 
 
-def _cite(page: PageRef, desk: Desk) -> str:
-    several = "," in desk.conversation.field
+def _cite(page: PageRef, context: TurnContext) -> str:
+    several = "," in context.conversation.field
     return f"page {page.page}{f' of {page.field}' if several else ''} ({quoted(page.title)})"
 
 
-def _cite_all(pages: Sequence[PageRef], desk: Desk) -> str:
-    return listing([_cite(page, desk) for page in pages[:3]])
+def _cite_all(pages: Sequence[PageRef], context: TurnContext) -> str:
+    return listing([_cite(page, context) for page in pages[:3]])
 
 
 def _is_close(check: Check) -> bool:
@@ -59,7 +59,7 @@ def _opening(openings: Sequence[str], check: Check) -> str:
     return openings[zlib.crc32(check.idea.encode()) % len(openings)]
 
 
-def _research(check: Check, desk: Desk) -> Brief:
+def _research(check: Check, context: TurnContext) -> Brief:
     if check.verdict == "unclear":
         return Brief(check.question or "What would it do, and for whom?")
     searched = counted(check.searched, "page")
@@ -69,15 +69,15 @@ def _research(check: Check, desk: Desk) -> Brief:
         verb = "may already do" if _is_close(check) else verb
         return Brief(
             f"{_opening(_ECHO_OPENINGS, check)} I searched {searched}, "
-            f"and {_cite_all(check.echoes, desk)} {verb} this.",
+            f"and {_cite_all(check.echoes, context)} {verb} this.",
             "Say “write bolder” and I will look for a blank page nearby.",
             Cue("echo", check.idea, check.echoes[0].evidence, is_echo=True, pages=pages),
         )
     found = f"I searched {searched} and none does this."
     if check.near and _is_close(check):
-        found = f"I searched {searched}, and you should read {_cite(check.near[0], desk)} first."
+        found = f"I searched {searched}, and you should read {_cite(check.near[0], context)} first."
     elif check.near:
-        found += f" The nearest is {_cite(check.near[0], desk)}."
+        found += f" The nearest is {_cite(check.near[0], context)}."
     return Brief(
         f"{_opening(_UNWRITTEN_OPENINGS, check)} {found}",
         "It is on your board. Ask for a plan when you are ready.",
@@ -146,8 +146,8 @@ def _saved(idea: Idea) -> Brief:
     return Brief(f"{kept} It says too little for a verdict yet.")
 
 
-def _list(card: ProjectList, desk: Desk) -> Brief:
-    tracks = {track.id: track.name for track in desk.view.pack.tracks}
+def _list(card: ProjectList, context: TurnContext) -> Brief:
+    tracks = {track.id: track.name for track in context.view.pack.tracks}
     where = f"The {tracks[card.track]} track" if card.track else "This field"
     held = f"{where} holds {counted(card.total, 'page')}"
     if not card.pages:
@@ -156,17 +156,17 @@ def _list(card: ProjectList, desk: Desk) -> Brief:
     is_ranked = card.sort != "likes" or any(page.likes for page in card.pages)
     return Brief(
         f"{held}. Here are {len(card.pages)}{f', {_ORDERS[card.sort]}' if is_ranked else ''}, "
-        f"beginning with {_cite(card.pages[0], desk)}."
+        f"beginning with {_cite(card.pages[0], context)}."
         f"{' Where a page names no track, I have inferred it.' if inferred else ''}"
     )
 
 
-def _search(card: SearchResults, desk: Desk) -> Brief:
+def _search(card: SearchResults, context: TurnContext) -> Brief:
     if not card.matches:
         return Brief(f"I found no page on {quoted(card.query)}. Try other words.")
     return Brief(
         f"Of {counted(card.searched, 'page')}, these come closest to {quoted(card.query)}: "
-        f"{_cite_all(card.matches, desk)}."
+        f"{_cite_all(card.matches, context)}."
     )
 
 
@@ -186,9 +186,9 @@ def _profile(card: ProfileCard) -> Brief:
     return Brief(f"I have struck out your {card.field}.")
 
 
-def _goals(card: GoalsCard, desk: Desk) -> Brief:
-    pack = desk.view.pack
-    dropped = set(desk.conversation.goals) - {goal.id for goal in card.goals}
+def _goals(card: GoalsCard, context: TurnContext) -> Brief:
+    pack = context.view.pack
+    dropped = set(context.conversation.goals) - {goal.id for goal in card.goals}
     lines = [
         f"You are aiming for {listing([goal.name for goal in card.goals])}."
         if card.goals
@@ -203,12 +203,12 @@ def _goals(card: GoalsCard, desk: Desk) -> Brief:
     return Brief(" ".join(lines))
 
 
-def brief_for(tool: str, outcome: Outcome, desk: Desk) -> Brief:
+def brief_for(tool: str, outcome: Outcome, context: TurnContext) -> Brief:
     match outcome.card, outcome.idea:
         case Check() as check, Idea() as idea if tool == "score_idea":
             return _score(check, idea)
         case Check() as check, _:
-            return _research(check, desk)
+            return _research(check, context)
         case Plan() as plan, Idea() as idea:
             return _plan(plan, idea)
         case GapsCard() as gaps, _:
@@ -218,13 +218,13 @@ def brief_for(tool: str, outcome: Outcome, desk: Desk) -> Brief:
         case SavedIdea(idea=idea), _:
             return _saved(idea)
         case ProjectList() as projects, _:
-            return _list(projects, desk)
+            return _list(projects, context)
         case SearchResults() as results, _:
-            return _search(results, desk)
+            return _search(results, context)
         case ProjectCard() as project, _:
             return _project(project)
         case ProfileCard() as profile, _:
             return _profile(profile)
         case GoalsCard() as goals, _:
-            return _goals(goals, desk)
+            return _goals(goals, context)
     raise TypeError(f"{tool} gave a card that has no lead")

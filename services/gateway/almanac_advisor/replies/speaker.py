@@ -5,9 +5,9 @@ from contextlib import closing
 from threading import BoundedSemaphore
 
 from almanac_advisor.prompts import voice_request
-from almanac_advisor.voice.brief import Cue
-from almanac_advisor.voice.facts import FactCheck
-from almanac_advisor.voice.sentences import split_sentences
+from almanac_advisor.replies.brief import Cue
+from almanac_advisor.replies.facts import FactCheck
+from almanac_advisor.replies.sentences import split_sentences
 from almanac_advisor.watchdog import Watchdog
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import BusyError

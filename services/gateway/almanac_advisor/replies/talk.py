@@ -7,11 +7,11 @@ from pathlib import Path
 from almanac_advisor.board import active_idea
 from almanac_advisor.prizes import prizes_named
 from almanac_advisor.routing.intents import Intent
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import counted, listing, quoted, sentence, stems
 from almanac_contracts.models import Embedder
 from almanac_contracts.packs import EventPack, Rule
-from almanac_contracts.vector_cache import embed_once
+from almanac_search.vector_cache import embed_once
 
 _OFFERS = {
     "research": "check that as an idea",
@@ -44,17 +44,17 @@ class Talk:
     embedder: Embedder
     cache: Path
 
-    def reply(self, intent: Intent, message: str, desk: Desk) -> str:
-        active = active_idea(desk.conversation)
+    def reply(self, intent: Intent, message: str, context: TurnContext) -> str:
+        active = active_idea(context.conversation)
         onward = (
             f"Shall we go on with {quoted(active.title)}, or have you another idea?"
             if active
             else "What would you like to build?"
         )
-        pages = counted(desk.view.info.pages, "page")
+        pages = counted(context.view.info.pages, "page")
         match intent:
             case Intent.RULES:
-                return self._rules(message, desk.view.pack)
+                return self._rules(message, context.view.pack)
             case Intent.GREETING:
                 return f"Well met. I am Mothback, and I keep the {pages} of this field. {onward}"
             case Intent.THANKS:

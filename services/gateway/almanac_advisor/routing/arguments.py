@@ -11,7 +11,7 @@ from almanac_advisor.routing.intents import Intent
 from almanac_advisor.routing.revision import revise
 from almanac_advisor.routing.subjects import title_in, topic_of
 from almanac_advisor.tools.builder import MAX_PROFILE_CHARS
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.tools.projects import page_titled
 from almanac_advisor.words import clip, stems
 from almanac_contracts.cards import MAX_TITLE_CHARS
@@ -68,14 +68,14 @@ def _research(message: str, conversation: Conversation) -> Action:
     return Action(tool="research", args={"idea": message})
 
 
-def _list(message: str, desk: Desk) -> Arguments:
+def _list(message: str, context: TurnContext) -> Arguments:
     arguments: Arguments = {}
-    last = desk.conversation.turns[-1].trace if desk.conversation.turns else None
+    last = context.conversation.turns[-1].trace if context.conversation.turns else None
     if last and last.tool == "list_projects" and _MORE.search(message):
         offset = last.args.get("offset")
-        seen = len(desk.conversation.shown.pages) + (offset if isinstance(offset, int) else 0)
+        seen = len(context.conversation.shown.pages) + (offset if isinstance(offset, int) else 0)
         arguments = last.args | {"offset": seen}
-    if tracks := prizes_named(desk.view.pack.tracks, message):
+    if tracks := prizes_named(context.view.pack.tracks, message):
         arguments = {"track": tracks[0].id}
     if _NEWEST.search(message):
         arguments["sort"] = "newest"
@@ -92,13 +92,13 @@ def _search(message: str, conversation: Conversation) -> Action:
     return Action(tool="search_projects", args={"query": topic or message})
 
 
-def _cited(page: PageRef, desk: Desk) -> Action:
-    field: Arguments = {"field": page.field} if "," in desk.conversation.field else {}
+def _cited(page: PageRef, context: TurnContext) -> Action:
+    field: Arguments = {"field": page.field} if "," in context.conversation.field else {}
     return Action(tool="get_project", args={"page": page.page, **field})
 
 
-def _open(message: str, desk: Desk) -> Action:
-    conversation, shown = desk.conversation, desk.conversation.shown
+def _open(message: str, context: TurnContext) -> Action:
+    conversation, shown = context.conversation, context.conversation.shown
     number = references.page_number(message)
     if number is None:
         if gap := references.counted_in(shown.gaps, message):
@@ -107,23 +107,23 @@ def _open(message: str, desk: Desk) -> Action:
             return Action(tool="score_idea", args=_idea(message, conversation))
         if references.counts_an_item(message):
             page = references.counted_in(shown.pages, message)
-            return _cited(page, desk) if page else Action(tool="get_project")
+            return _cited(page, context) if page else Action(tool="get_project")
         title = title_in(message)
         named = phrases_in(message, [page.title for page in shown.pages])
         if title and not title.isdigit():
-            page = page_titled(desk.view.pages(), max(named, key=len, default=title))
+            page = page_titled(context.view.pages(), max(named, key=len, default=title))
             if page:
                 return Action(tool="get_project", args={"title": page.title})
         number = references.any_number(message)
     for page in shown.pages:
         if page.page == number:
-            return _cited(page, desk)
+            return _cited(page, context)
     if number is not None:
         return Action(tool="get_project", args={"page": number})
     subject = stems(title) - stems("closest echo link match mentioned nearest overlap cited")
     for page in shown.pages:
         if not subject or subject <= stems(page.title):
-            return _cited(page, desk)
+            return _cited(page, context)
     return Action(tool="get_project", args={"title": title} if title else {})
 
 
@@ -162,10 +162,10 @@ def _profile(intent: Intent, message: str, conversation: Conversation) -> Argume
     return {"field": intent.value, "value": value, **also}
 
 
-def _goals(message: str, desk: Desk) -> Arguments:
+def _goals(message: str, context: TurnContext) -> Arguments:
     if _CLEARING.search(message):
         return {"goals": []}
-    prizes = desk.view.pack.prizes
+    prizes = context.view.pack.prizes
     wanted: list[str] = []
     unwanted: list[str] = []
     find = prizes_named if prizes_named(prizes, message) else prizes_meant
@@ -174,13 +174,13 @@ def _goals(message: str, desk: Desk) -> Arguments:
         (unwanted if _DROPPING.search(clause) else wanted).extend(ids)
     if not wanted and not unwanted:
         return {"goals": [clip(message, 200)]}
-    kept = desk.conversation.goals if unwanted or _ADDING.search(message) else ()
+    kept = context.conversation.goals if unwanted or _ADDING.search(message) else ()
     return {"goals": [goal for goal in dict.fromkeys((*kept, *wanted)) if goal not in unwanted]}
 
 
-def action_for(intent: Intent, message: str, desk: Desk) -> Action | None:
+def action_for(intent: Intent, message: str, context: TurnContext) -> Action | None:
     """Nothing for talk."""
-    conversation = desk.conversation
+    conversation = context.conversation
     match intent:
         case Intent.PITCH:
             arguments: Arguments = {"idea": message}
@@ -189,9 +189,9 @@ def action_for(intent: Intent, message: str, desk: Desk) -> Action | None:
         case Intent.SEARCH:
             return _search(message, conversation)
         case Intent.OPEN:
-            return _open(message, desk)
+            return _open(message, context)
         case Intent.LIST:
-            arguments = _list(message, desk)
+            arguments = _list(message, context)
         case Intent.GAPS:
             arguments = _gaps(message, conversation)
         case Intent.SAVE:
@@ -201,7 +201,7 @@ def action_for(intent: Intent, message: str, desk: Desk) -> Action | None:
         case Intent.SKILLS | Intent.TIME | Intent.PREFERENCES | Intent.CONSTRAINTS:
             arguments = _profile(intent, message, conversation)
         case Intent.GOALS:
-            arguments = _goals(message, desk)
+            arguments = _goals(message, context)
         case _:
             arguments = {}
     return Action(tool=intent.tool, args=arguments) if intent.tool else None

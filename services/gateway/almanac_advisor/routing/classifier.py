@@ -17,10 +17,10 @@ from almanac_advisor.routing.examples import Example, load_examples
 from almanac_advisor.routing.features import wording
 from almanac_advisor.routing.intents import Intent
 from almanac_advisor.words import words
-from almanac_contracts.cache_file import replacing
 from almanac_contracts.errors import AlmanacError
 from almanac_contracts.models import Embedder, Vectors
-from almanac_contracts.vector_cache import embed_once
+from almanac_search.cache_file import replacing
+from almanac_search.vector_cache import embed_once
 
 logger = logging.getLogger(__name__)
 

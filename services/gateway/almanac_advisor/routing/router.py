@@ -10,7 +10,7 @@ from almanac_advisor.routing.intents import Intent
 from almanac_advisor.routing.references import without_titles
 from almanac_advisor.routing.rules import by_rule
 from almanac_advisor.tools import tool_named
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.watchdog import Watchdog, excuse
 from almanac_advisor.words import words
 from almanac_contracts.conversations import RoutedBy, Rung
@@ -38,25 +38,25 @@ class Route:
     used_brain: bool = False
 
 
-def _route(routed_by: RoutedBy, intent: Intent, message: str, desk: Desk) -> Route:
-    return Route(routed_by, action_for(intent, message, desk), (intent,))
+def _route(routed_by: RoutedBy, intent: Intent, message: str, context: TurnContext) -> Route:
+    return Route(routed_by, action_for(intent, message, context), (intent,))
 
 
-def _best_effort(routed_by: RoutedBy, guess: Guess, message: str, desk: Desk) -> Route:
+def _best_effort(routed_by: RoutedBy, guess: Guess, message: str, context: TurnContext) -> Route:
     if guess.confidence >= _LIKELY or guess.intent is Intent.PITCH:
-        return _route(routed_by, guess.intent, message, desk)
+        return _route(routed_by, guess.intent, message, context)
     choices = [guess.likeliest(tool) for tool in guess.tools if tool]
     return Route(routed_by, intents=tuple(choices[:2]), rung="asked")
 
 
-def _from_call(call: ToolCall, guess: Guess, message: str, desk: Desk) -> Route:
+def _from_call(call: ToolCall, guess: Guess, message: str, context: TurnContext) -> Route:
     """Raises `BadInputError` if the call is not valid."""
     if call.name == NO_TOOL.name:
-        return _route("brain", guess.likeliest(None), message, desk)
+        return _route("brain", guess.likeliest(None), message, context)
     tool = tool_named(call.name)
     intent = guess.likeliest(tool.name)
     named_field = [i for i in Intent if i.tool == tool.name and i == call.arguments.get("field")]
-    route = _route("brain", next(iter(named_field), intent), message, desk)
+    route = _route("brain", next(iter(named_field), intent), message, context)
     if not route.action or route.action.tool != tool.name:
         return route
     # The brain may add what code missed, but only in the builder's own words.
@@ -77,16 +77,16 @@ class Router:
     # Whether the brain routes better than the classifier's second thoughts even when not tuned.
     brain_routes: bool = False
 
-    def route(self, message: str, desk: Desk, watchdog: Watchdog | None = None) -> Route:
+    def route(self, message: str, context: TurnContext, watchdog: Watchdog | None = None) -> Route:
         """Without a watchdog, the brain is left alone."""
-        if intent := by_rule(message, desk):
-            return _route("rule", intent, message, desk)
-        guess = self.classifier.guess(without_titles(message, desk.conversation))
+        if intent := by_rule(message, context):
+            return _route("rule", intent, message, context)
+        guess = self.classifier.guess(without_titles(message, context.conversation))
         if not (guess.intent.tool or self.classifier.could_be_talk(message)):
-            return _route("rule", Intent.PITCH, message, desk)
+            return _route("rule", Intent.PITCH, message, context)
         if guess.confidence < _CLEAR_IF_TUNED and watchdog and self._may_ask(guess, watchdog):
-            return replace(self._climb_down(guess, message, desk, watchdog), used_brain=True)
-        return _best_effort("classifier", guess, message, desk)
+            return replace(self._climb_down(guess, message, context, watchdog), used_brain=True)
+        return _best_effort("classifier", guess, message, context)
 
     def _may_ask(self, guess: Guess, watchdog: Watchdog) -> bool:
         try:
@@ -95,30 +95,34 @@ class Router:
         except AlmanacError:
             return False
 
-    def _climb_down(self, guess: Guess, message: str, desk: Desk, watchdog: Watchdog) -> Route:
+    def _climb_down(
+        self, guess: Guess, message: str, context: TurnContext, watchdog: Watchdog
+    ) -> Route:
         """Parse, validate, retry once cooler, fall back, and say so."""
         notice = _UNREADABLE_CALL
         rungs: tuple[Rung, ...] = ("direct", "retry")
         for rung in rungs:
             try:
-                call = _hear_call(message, desk, watchdog, retry=rung == "retry")
+                call = _hear_call(message, context, watchdog, retry=rung == "retry")
             except AlmanacError as error:
                 notice = excuse(error)
                 break
             try:
                 if call:
-                    return replace(_from_call(call, guess, message, desk), rung=rung)
+                    return replace(_from_call(call, guess, message, context), rung=rung)
             except BadInputError:
                 continue
-        route = _best_effort("fallback", guess, message, desk)
+        route = _best_effort("fallback", guess, message, context)
         return replace(route, rung="asked" if route.rung == "asked" else "fallback", notice=notice)
 
 
-def _hear_call(message: str, desk: Desk, watchdog: Watchdog, retry: bool) -> ToolCall | None:
+def _hear_call(
+    message: str, context: TurnContext, watchdog: Watchdog, retry: bool
+) -> ToolCall | None:
     brain = watchdog.brain
     request = routing_request(
         message,
-        desk.conversation,
+        context.conversation,
         tuned=brain.is_tuned(),
         count_tokens=brain.count_tokens,
         retry=retry,

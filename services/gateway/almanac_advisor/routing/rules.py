@@ -5,7 +5,7 @@ import re
 from almanac_advisor.prizes import prizes_named
 from almanac_advisor.routing.intents import Intent
 from almanac_advisor.routing.subjects import title_in
-from almanac_advisor.tools.definition import Desk
+from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import words
 from almanac_contracts.packs import fold
 
@@ -27,18 +27,18 @@ _MOST_TITLE_WORDS = 12
 _LEAST_TITLE_LETTERS = 9
 
 
-def _asks_about_a_title(message: str, desk: Desk) -> bool:
+def _asks_about_a_title(message: str, context: TurnContext) -> bool:
     title = title_in(message)
     asks = _ASKS_ABOUT.search(message.replace(title, ""))
     if not asks or len(fold(title)) < _LEAST_TITLE_LETTERS:
         return False
-    if prizes_named(desk.view.pack.prizes, message):
+    if prizes_named(context.view.pack.prizes, message):
         return False
     wanted = fold(title)
-    return any(fold(page.title) == wanted for page in desk.view.pages())
+    return any(fold(page.title) == wanted for page in context.view.pages())
 
 
-def by_rule(message: str, desk: Desk) -> Intent | None:
+def by_rule(message: str, context: TurnContext) -> Intent | None:
     length = len(words(message))
     if request := _REQUEST_WITH_PITCH.match(message):
         return Intent(str(request.lastgroup))
@@ -47,6 +47,6 @@ def by_rule(message: str, desk: Desk) -> Intent | None:
         return Intent.PITCH
     if _BARE_PAGE.fullmatch(message):
         return Intent.OPEN
-    if length <= _MOST_TITLE_WORDS and _asks_about_a_title(message, desk):
+    if length <= _MOST_TITLE_WORDS and _asks_about_a_title(message, context):
         return Intent.OPEN
     return None

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from almanac_advisor.seal.reading import Reading
-from almanac_contracts.model_sizes import over_cap
 from almanac_contracts.packs import EventPack, Goal, Track, phrases_in
 from almanac_contracts.plans import Profile
+from almanac_search.model_sizes import over_cap
 
 _COUNTS = {
     "half": 0.5, "one": 1, "two": 2, "couple": 2, "three": 3, "few": 3, "four": 4, "five": 5,

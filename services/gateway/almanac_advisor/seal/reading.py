@@ -8,10 +8,10 @@ import numpy as np
 
 from almanac_advisor.seal.rubric import Craft, Hazard, load_rubric
 from almanac_advisor.seal.wording import Wording, weigh_wording
-from almanac_contracts.model_sizes import NamedModel, named_models, over_cap
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.packs import EventPack, Track
-from almanac_contracts.vector_cache import embed_once
+from almanac_search.model_sizes import NamedModel, named_models, over_cap
+from almanac_search.vector_cache import embed_once
 
 # In standard deviations of resemblance. An embedding follows a pitch's topic more than its
 # mechanism, so a word such as "photo" counts for a good deal.

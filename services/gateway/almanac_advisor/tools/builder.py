@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from almanac_advisor.prizes import prizes_named
-from almanac_advisor.tools.definition import Args, Desk, Outcome, Tool
+from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
 from almanac_advisor.words import listing, quoted
 from almanac_contracts.cards import GoalsCard, ProfileCard
 from almanac_contracts.conversations import Conversation
@@ -29,17 +29,19 @@ class GoalsArgs(Args):
     )
 
 
-def _update_profile(desk: Desk, args: ProfileArgs) -> Outcome:
+def _update_profile(context: TurnContext, args: ProfileArgs) -> Outcome:
     noted = ({"time": args.time} if args.time else {}) | {args.field: args.value or None}
 
     def change(latest: Conversation) -> Conversation:
         return latest.model_copy(update={"profile": latest.profile.model_copy(update=noted)})
 
-    return Outcome(ProfileCard(profile=change(desk.conversation).profile, field=args.field), change)
+    return Outcome(
+        ProfileCard(profile=change(context.conversation).profile, field=args.field), change
+    )
 
 
-def _set_goals(desk: Desk, args: GoalsArgs) -> Outcome:
-    prizes = desk.view.pack.prizes
+def _set_goals(context: TurnContext, args: GoalsArgs) -> Outcome:
+    prizes = context.view.pack.prizes
     found = {name: prizes_named(prizes, name) for name in args.goals}
     chosen = {prize.id: GoalNeeds.of(prize) for named in found.values() for prize in named}
     unknown = tuple(name for name, named in found.items() if not named)

@@ -37,7 +37,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Desk:
+class TurnContext:
     """One field, and one conversation as it stood when the turn began."""
 
     view: FieldView
@@ -91,7 +91,7 @@ class Tool(Generic[ArgsT]):
     description: str
     args: type[ArgsT]
     card: type[Value]
-    run: Callable[[Desk, ArgsT], Outcome]
+    run: Callable[[TurnContext, ArgsT], Outcome]
 
     def spec(self) -> ToolSpec:
         schema = self.args.model_json_schema()

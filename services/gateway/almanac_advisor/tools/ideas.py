@@ -7,7 +7,7 @@ from pydantic import Field
 
 from almanac_advisor import board
 from almanac_advisor.plan.draft import draft_plan
-from almanac_advisor.tools.definition import Args, Desk, Outcome, Tool
+from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
 from almanac_advisor.words import quoted
 from almanac_contracts.cards import (
     MAX_TITLE_CHARS,
@@ -80,11 +80,13 @@ def _cite(idea: Idea, conversation: Conversation) -> Conversation:
     return board.put(conversation, idea).model_copy(update={"shown": Shown(pages=pages)})
 
 
-def _research(desk: Desk, args: ResearchArgs) -> Outcome:
+def _research(context: TurnContext, args: ResearchArgs) -> Outcome:
     if not args.idea:
-        return Outcome(desk.view.check(args.idea))
-    idea = desk.checked(
-        reworded(desk.idea(args.revises), args.idea) if args.revises else desk.entry_for(args.idea)
+        return Outcome(context.view.check(args.idea))
+    idea = context.checked(
+        reworded(context.idea(args.revises), args.idea)
+        if args.revises
+        else context.entry_for(args.idea)
     )
     check = _verdict(idea)
     if check.verdict == "unclear":
@@ -92,38 +94,38 @@ def _research(desk: Desk, args: ResearchArgs) -> Outcome:
     return Outcome(check, partial(_cite, idea), idea)
 
 
-def _judged(desk: Desk, name: str | None) -> Idea:
-    idea = desk.checked(desk.idea(name))
+def _judged(context: TurnContext, name: str | None) -> Idea:
+    idea = context.checked(context.idea(name))
     check = _verdict(idea)
     if check.verdict == "unclear":
         raise BadInputError(f"I can't judge {quoted(idea.title)} yet. {check.question}")
     return idea
 
 
-def _score(desk: Desk, args: IdeaArgs) -> Outcome:
-    idea = _judged(desk, args.idea)
+def _score(context: TurnContext, args: IdeaArgs) -> Outcome:
+    idea = _judged(context, args.idea)
     return Outcome(_verdict(idea), partial(board.put, idea=idea), idea)
 
 
-def _plan(desk: Desk, args: IdeaArgs) -> Outcome:
-    idea = _judged(desk, args.idea)
-    builder = desk.conversation
+def _plan(context: TurnContext, args: IdeaArgs) -> Outcome:
+    idea = _judged(context, args.idea)
+    builder = context.conversation
     plan = draft_plan(
-        idea.title, _verdict(idea), desk.view, builder.profile, builder.goals, desk.sealer
+        idea.title, _verdict(idea), context.view, builder.profile, builder.goals, context.sealer
     )
     return Outcome(plan, partial(board.put, idea=idea), idea)
 
 
-def _save(desk: Desk, args: SaveArgs) -> Outcome:
-    entries = desk.conversation.board
+def _save(context: TurnContext, args: SaveArgs) -> Outcome:
+    entries = context.conversation.board
     namesake = board.idea_called(entries, args.title) if args.title else None
     if args.idea or not (namesake or args.pitch):
-        idea = desk.idea(args.idea)
+        idea = context.idea(args.idea)
     else:
-        idea = namesake or desk.entry_for(args.pitch or "")
+        idea = namesake or context.entry_for(args.pitch or "")
     idea = reworded(idea, args.pitch or idea.pitch)
     idea = idea.model_copy(update={"title": args.title or idea.title})
-    idea = desk.checked(board.with_free_title(idea, entries))
+    idea = context.checked(board.with_free_title(idea, entries))
     return Outcome(SavedIdea(idea=idea), partial(board.put, idea=idea), idea)
 
 
@@ -146,10 +148,10 @@ def _tradeoffs(best: Idea, rival: Idea) -> list[str]:
     return lines
 
 
-def _compare(desk: Desk, _: NoArgs) -> Outcome:
-    if not desk.conversation.board:
+def _compare(context: TurnContext, _: NoArgs) -> Outcome:
+    if not context.conversation.board:
         raise BadInputError("There is nothing to compare yet. What is your first idea?")
-    ideas = [desk.checked(idea) for idea in desk.conversation.board]
+    ideas = [context.checked(idea) for idea in context.conversation.board]
     ranked = sorted(ideas, key=lambda idea: -(_verdict(idea).total or 0))
     tradeoffs = [line for rival in ranked[1:4] for line in _tradeoffs(ranked[0], rival)]
     tradeoffs += [
@@ -167,8 +169,8 @@ def _compare(desk: Desk, _: NoArgs) -> Outcome:
     return Outcome(Comparison(ranked=tuple(ranked), tradeoffs=tuple(tradeoffs)), change, ranked[0])
 
 
-def _whitespace(desk: Desk, args: WhitespaceArgs) -> Outcome:
-    builder, pack = desk.conversation, desk.view.pack
+def _whitespace(context: TurnContext, args: WhitespaceArgs) -> Outcome:
+    builder, pack = context.conversation, context.view.pack
     entry = board.idea_called(builder.board, args.for_) if args.for_ else None
     goals = [prize.name for prize in pack.prizes if prize.id in builder.goals]
     query = GapQuery(
@@ -178,7 +180,7 @@ def _whitespace(desk: Desk, args: WhitespaceArgs) -> Outcome:
         seed=builder.session_id,
         seen=builder.gaps_seen,
     )
-    gaps = tuple(desk.view.gaps(query))
+    gaps = tuple(context.view.gaps(query))
 
     def change(latest: Conversation) -> Conversation:
         seen = (*latest.gaps_seen, *(gap.title for gap in gaps))[-_GAPS_REMEMBERED:]

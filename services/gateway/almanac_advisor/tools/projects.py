@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from almanac_advisor import board
 from almanac_advisor.memory import Change
 from almanac_advisor.prizes import prizes_meant
-from almanac_advisor.tools.definition import Args, Desk, Outcome, Tool
+from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
 from almanac_advisor.words import listing, quoted
 from almanac_contracts.cards import ProjectCard, ProjectList, SearchResults
 from almanac_contracts.conversations import Shown
@@ -54,8 +54,8 @@ def _show(pages: Iterable[PageRef]) -> Change:
     return lambda conversation: conversation.model_copy(update={"shown": shown})
 
 
-def _list(desk: Desk, args: ListArgs) -> Outcome:
-    pages, tracks = list(desk.view.pages()), desk.view.pack.tracks
+def _list(context: TurnContext, args: ListArgs) -> Outcome:
+    pages, tracks = list(context.view.pages()), context.view.pack.tracks
     track = next(iter(prizes_meant(tracks, args.track or "")), None)
     if track:
         pages = [page for page in pages if page.track == track.id]
@@ -77,26 +77,26 @@ def _list(desk: Desk, args: ListArgs) -> Outcome:
     return Outcome(card, _show(card.pages))
 
 
-def _search(desk: Desk, args: SearchArgs) -> Outcome:
-    matches = tuple(desk.view.search(args.query, args.n))
-    card = SearchResults(query=args.query, matches=matches, searched=desk.view.info.searchable)
+def _search(context: TurnContext, args: SearchArgs) -> Outcome:
+    matches = tuple(context.view.search(args.query, args.n))
+    card = SearchResults(query=args.query, matches=matches, searched=context.view.info.searchable)
     return Outcome(card, _show(matches))
 
 
-def _open(desk: Desk, args: ProjectArgs) -> Page:
+def _open(context: TurnContext, args: ProjectArgs) -> Page:
     if args.page is not None:
-        return desk.view.page(args.page, args.field)
+        return context.view.page(args.page, args.field)
     if not args.title:
         raise BadInputError("Which project? Give me its page number or its title.")
-    if page := page_titled(desk.view.pages(), args.title):
+    if page := page_titled(context.view.pages(), args.title):
         return page
     raise UnknownPageError(f"No page is titled {quoted(args.title)}. Try a search for it.")
 
 
-def _get(desk: Desk, args: ProjectArgs) -> Outcome:
-    page = _open(desk, args)
-    active = board.active_idea(desk.conversation)
-    check = desk.checked(active).check if active else None
+def _get(context: TurnContext, args: ProjectArgs) -> Outcome:
+    page = _open(context, args)
+    active = board.active_idea(context.conversation)
+    check = context.checked(active).check if active else None
     for match in (*check.echoes, *check.near) if check else ():
         if active and (match.field, match.page) == (page.field, page.page):
             return Outcome(ProjectCard(project=page, idea=active.title, overlap=match.overlap))

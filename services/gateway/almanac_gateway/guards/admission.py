@@ -8,10 +8,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from almanac_contracts.errors import AlmanacError, NotFoundError, UnauthorizedError
-from almanac_contracts.serving.errors import error_response
 from almanac_gateway.guards.callers import identify
 from almanac_gateway.guards.rates import Rates
 from almanac_gateway.settings import GatewaySettings
+from almanac_serving.errors import error_response
 
 GUARDED_PATHS = ("/v1/", "/api/admin/", "/metrics")
 # Gradio also has routes that serve, store and fetch files. Only those that its clients need to

@@ -7,8 +7,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from almanac_contracts.errors import ForbiddenError
-from almanac_contracts.serving.errors import error_response
 from almanac_gateway.guards.callers import is_from_another_site
+from almanac_serving.errors import error_response
 
 _POLICY = (
     "default-src 'self'",

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from almanac_contracts.serving.keys import has_key
 from almanac_gateway.settings import GatewaySettings
+from almanac_serving.keys import has_key
 
 VISITOR_HEADER = "X-Almanac-Visitor"
 _FORWARDING_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")

@@ -13,11 +13,11 @@ from almanac_contracts.errors import (
     TooLargeError,
     UnknownFieldError,
 )
-from almanac_contracts.serving.client import ServiceClient
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.metrics import Metrics
 from almanac_gateway.wiring import Wiring
 from almanac_index.service.jobs import Job, JobRequest, UnknownJobError
+from almanac_serving.client import ServiceClient
+from almanac_serving.errors import documented
+from almanac_serving.metrics import Metrics
 
 
 def router(wiring: Wiring, metrics: Metrics) -> APIRouter:

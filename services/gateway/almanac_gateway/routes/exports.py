@@ -5,11 +5,11 @@ from pydantic import Field
 
 from almanac_advisor.board import UnknownIdeaError
 from almanac_contracts.errors import UnknownSessionError
-from almanac_contracts.serving.errors import documented
 from almanac_frontend import torn_page
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.routes.sessions import SessionRef
 from almanac_gateway.wiring import Wiring
+from almanac_serving.errors import documented
 
 
 class Markdown(Response):

@@ -14,10 +14,10 @@ from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.limits import MAX_GAPS, MAX_IDEA_CHARS
 from almanac_contracts.packs import EventPack
 from almanac_contracts.pages import Page
-from almanac_contracts.serving.errors import documented
 from almanac_contracts.verdicts import Check
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.wiring import Wiring
+from almanac_serving.errors import documented
 
 FIELD_HELP = "A field's name, or several joined by commas. The gateway's default if left out."
 

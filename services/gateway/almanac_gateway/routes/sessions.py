@@ -8,8 +8,8 @@ from almanac_contracts.base import Value
 from almanac_contracts.cards import IdeaEdit
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import UnknownFieldError, UnknownSessionError
-from almanac_contracts.serving.errors import documented
 from almanac_gateway.guards.callers import Keyed
+from almanac_serving.errors import documented
 
 IMPORT_PATH = "/api/sessions/import"
 

@@ -11,11 +11,11 @@ from almanac_contracts.base import Value
 from almanac_contracts.errors import AlmanacError, UnavailableError
 from almanac_contracts.fields import FieldInfo
 from almanac_contracts.models import ModelStatus
-from almanac_contracts.serving.app import Health
-from almanac_contracts.serving.errors import documented
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
+from almanac_serving.app import Health
+from almanac_serving.errors import documented
 
 
 class Models(Value):

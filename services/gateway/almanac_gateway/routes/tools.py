@@ -12,9 +12,9 @@ from almanac_contracts.base import Value
 from almanac_contracts.errors import UnknownFieldError, UnknownPageError, UnknownSessionError
 from almanac_contracts.events import Action
 from almanac_contracts.models import ToolSpec
-from almanac_contracts.serving.errors import documented
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.routes.fields import FIELD_HELP
+from almanac_serving.errors import documented
 
 _SESSION_HELP = "The conversation to read and change. Without one, nothing is stored."
 

@@ -11,11 +11,11 @@ from fastapi.responses import JSONResponse
 from almanac_advisor.advisor import Advisor
 from almanac_contracts.errors import UnknownFieldError, UnknownSessionError
 from almanac_contracts.events import TurnEvent, TurnRequest
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.streaming import stream
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.guards.rates import Rates
+from almanac_serving.errors import documented
+from almanac_serving.gate import Gate
+from almanac_serving.streaming import stream
 
 # One for everyone in a full room. When the brain is busy, the engine answers from templates.
 TURNS_AT_ONCE = 256

@@ -9,13 +9,13 @@ from almanac_contracts.base import Value
 from almanac_contracts.errors import UnknownFieldError
 from almanac_contracts.events import Correction
 from almanac_contracts.reviews import Review
-from almanac_contracts.serving.errors import documented
-from almanac_contracts.serving.gate import Gate
-from almanac_contracts.serving.streaming import call
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.routes.fields import FIELD_HELP
 from almanac_gateway.wiring import Wiring
-from almanac_index.review import review_readme
+from almanac_search.review import review_readme
+from almanac_serving.errors import documented
+from almanac_serving.gate import Gate
+from almanac_serving.streaming import call
 
 TRANSCRIBE_PATH = "/api/transcribe"
 # Each holds up to 25 MB while it waits for the one model.

@@ -1,1 +1,1 @@
-"""The Almanac as a Hugging Face Space: one process, with a GPU lent for each call."""
+"""Runs the gateway on a ZeroGPU Space."""

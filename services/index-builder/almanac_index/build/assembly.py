@@ -12,17 +12,18 @@ from almanac_contracts.fields import FieldInfo
 from almanac_contracts.models import Embedder
 from almanac_contracts.packs import EventPack
 from almanac_contracts.pages import Page
-from almanac_index.array_shelf import ArrayShelf
-from almanac_index.atlas.chart import Chart, draw_chart
 from almanac_index.build.embedding import embed_pages
-from almanac_index.gaps.survey import Survey, survey_field
-from almanac_index.progress import Progress
-from almanac_index.stores.store import Build, Manifest, Provenance
-from almanac_index.tracks import label_pages
-from almanac_index.verdict.background import Background
-from almanac_index.verdict.fitting import calibrate
-from almanac_index.verdict.judge import Judge
-from almanac_index.verdict.reading import READING_VERSION
+from almanac_index.map.drawing import draw_chart
+from almanac_search.array_index import ArrayIndex
+from almanac_search.atlas.chart import Chart
+from almanac_search.gaps.survey import Survey, survey_field
+from almanac_search.stores.store import Build, Manifest, Provenance, why_stale
+from almanac_search.tracks import label_pages
+from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.fitting import calibrate
+from almanac_search.verdict.judge import Judge
+from almanac_search.verdict.passages import READING_VERSION
+from almanac_serving.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,6 @@ class Draft:
     notice: str | None = None
     columns: tuple[str, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
-
-
-def why_stale(manifest: Manifest, embedder: Embedder) -> str | None:
-    """Why a build's vectors cannot be used with this embedder and this release, if so."""
-    if manifest.info.embedder != (identity := embedder.identity()):
-        return f"was embedded with {manifest.info.embedder}, but the embedder is now {identity}"
-    if manifest.reading != READING_VERSION:
-        return "was indexed by a release that read pages differently"
-    return None
 
 
 def assemble(
@@ -79,8 +71,8 @@ def assemble(
     progress("Drawing the map", 1, 1)
 
     progress("Looking for gaps", 0, 1)
-    background = Background.measure(entries)
-    judge = Judge(ArrayShelf(entries), background, calibration, embedder)
+    statistics = FieldStatistics.measure(entries)
+    judge = Judge(ArrayIndex(entries), statistics, calibration, embedder)
     surveyed = Survey.from_bytes(reusable.parts["survey"]) if reusable else None
     survey = survey_field(entries, judge, embedder, cache, surveyed)
     progress("Looking for gaps", 1, 1)
@@ -93,7 +85,7 @@ def assemble(
         entries=entries,
         parts={
             "ledger": draft.ledger,
-            "background": background.to_bytes(),
+            "background": statistics.to_bytes(),
             "calibration": calibration.to_bytes(),
             "chart": chart.to_bytes(),
             "survey": survey.to_bytes(),

@@ -11,14 +11,14 @@ from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import Embedder
 from almanac_contracts.packs import EventPack
 from almanac_contracts.pages import Record
-from almanac_index.build.assembly import Draft, assemble, why_stale
+from almanac_index.build.assembly import Draft, assemble
 from almanac_index.build.numbering import number_pages
 from almanac_index.build.summary import BuildSummary, summarise
 from almanac_index.packs import load_pack
-from almanac_index.progress import Progress, silent
 from almanac_index.sources import Harvest, read_source
 from almanac_index.starter import load_starter
-from almanac_index.stores.store import Build, FieldStore, unknown_field, valid_name
+from almanac_search.stores.store import Build, FieldStore, unknown_field, valid_name, why_stale
+from almanac_serving.progress import Progress, silent
 
 # Losing over half of its pages looks like a broken source, unless that is only a handful.
 _LEAST_ALARMING_LOSS = 5

@@ -8,9 +8,9 @@ import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.pages import Page
-from almanac_index.progress import Progress
-from almanac_index.shelf import Entry
-from almanac_index.verdict.reading import Reading, read_project
+from almanac_search.search_index import Entry
+from almanac_search.verdict.passages import Reading, read_project
+from almanac_serving.progress import Progress
 
 # All that a reading may draw on.
 _wording = attrgetter("title", "summary", "description", "tags", "models")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from almanac_contracts.pages import Page, Record
 from almanac_index.build.ledger import Ledger
-from almanac_index.stores.store import Build
+from almanac_search.stores.store import Build
 
 _WEB_LINK = re.compile(r"https?://", re.IGNORECASE)
 

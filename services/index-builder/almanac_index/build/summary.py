@@ -8,7 +8,7 @@ from almanac_contracts.base import Value
 from almanac_contracts.fields import FieldInfo
 from almanac_contracts.pages import Record
 from almanac_index.sources import Harvest, Remark
-from almanac_index.stores.store import Build
+from almanac_search.stores.store import Build
 
 _PLACES_NAMED = 5
 _from_source = attrgetter(*Record.model_fields)

@@ -10,10 +10,10 @@ from string import capwords
 import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
-from almanac_contracts.vector_cache import embed_once
-from almanac_index.atlas.phrases import in_general, is_container, noun_phrases
-from almanac_index.shelf import Entry
-from almanac_index.verdict.words import stems
+from almanac_search.atlas.phrases import in_general, is_container, noun_phrases
+from almanac_search.search_index import Entry
+from almanac_search.vector_cache import embed_once
+from almanac_search.verdict.words import stems
 
 _OPENING_CHARS = 500
 _PHRASES = 5

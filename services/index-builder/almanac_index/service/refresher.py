@@ -11,9 +11,9 @@ from almanac_contracts.errors import AlmanacError, UnavailableError, UnknownFiel
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import ModelStatus
 from almanac_index.build import Builder, BuildSummary
-from almanac_index.library import FieldLibrary
 from almanac_index.service.jobs import Job, JobProgress, JobQueue, JobRequest
 from almanac_index.service.settings import IndexSettings
+from almanac_search.library import FieldLibrary
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from pydantic_settings import NoDecode
 
 from almanac_contracts.fields import FIELD_NAME, FIELD_NAME_RULE
-from almanac_contracts.settings import Settings
+from almanac_serving.settings import Settings
 
 _MINUTES_A_YEAR = 365 * 24 * 60
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from almanac_index.sources.card import read_card
-from almanac_index.sources.harvest import MAX_DOCUMENT_BYTES, Advance, Gathering
-from almanac_index.sources.repository import repository_record
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
+from almanac_index.sources.harvest import Advance, Gathering
+from almanac_search.readme.card import read_card
+from almanac_search.readme.repository import repository_record
 
 _READMES = ("readme.md", "readme.markdown", "readme.txt", "readme")
 

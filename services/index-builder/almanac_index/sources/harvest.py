@@ -12,8 +12,6 @@ MAX_ROWS = 250_000
 MAX_JSON_DEPTH = 64
 # Tiny objects take twenty times their size in memory, and a list is read whole.
 MAX_JSON_OBJECTS = 16 * MAX_ROWS
-# A README or an app file.
-MAX_DOCUMENT_BYTES = 1024 * 1024
 
 Advance = Callable[[int, int], None]
 """Told how many projects have been read, and how many there are."""

@@ -20,10 +20,11 @@ from huggingface_hub.utils import (  # type: ignore[attr-defined]  # Exported la
 from pydantic import BaseModel, ValidationError
 
 from almanac_contracts.errors import BadInputError, UnavailableError
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
 from almanac_contracts.pages import Record
-from almanac_index.sources.card import read_card
-from almanac_index.sources.harvest import MAX_DOCUMENT_BYTES, Advance, Gathering
-from almanac_index.sources.repository import repository_record
+from almanac_index.sources.harvest import Advance, Gathering
+from almanac_search.readme.card import read_card
+from almanac_search.readme.repository import repository_record
 
 _LISTED = (
     "cardData",

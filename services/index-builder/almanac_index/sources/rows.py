@@ -7,12 +7,12 @@ from itertools import islice
 
 from almanac_contracts.errors import TooLargeError
 from almanac_contracts.pages import Record
-from almanac_index.sources.app_file import app_strings
-from almanac_index.sources.card import read_card
 from almanac_index.sources.columns import Columns, require_columns
 from almanac_index.sources.harvest import MAX_ROWS, Gathering, Remark
-from almanac_index.sources.readme import reduce_readme, says_little
-from almanac_index.sources.values import is_day_first, is_nothing, make_record
+from almanac_search.readme.app_file import app_strings
+from almanac_search.readme.card import read_card
+from almanac_search.readme.prose import reduce_readme, says_little
+from almanac_search.readme.values import is_day_first, is_nothing, make_record
 
 _UNPUBLISHED = re.compile(r"draft|hidden|withdrawn|spam", re.IGNORECASE)
 _FOOTER = re.compile(r"(grand |sub)?totals?:?|[-=`*_ ]+", re.IGNORECASE)

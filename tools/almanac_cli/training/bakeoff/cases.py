@@ -11,17 +11,17 @@ from typing import Literal
 from pydantic import JsonValue, ValidationError
 
 from almanac_advisor.prompts import NO_TOOL, ROUTING_TOOLS
+from almanac_advisor.replies.brief import Brief
+from almanac_advisor.replies.leads import brief_for
 from almanac_advisor.tools import TOOLS
-from almanac_advisor.tools.definition import Desk
-from almanac_advisor.voice.brief import Brief
-from almanac_advisor.voice.leads import brief_for
+from almanac_advisor.tools.definition import TurnContext
+from almanac_cli.training.material import load_material
+from almanac_cli.training.messages import Labelled, conversation_with
 from almanac_contracts.base import Value
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.models import ToolCall
 from almanac_contracts.packs import fold
-from almanac_contracts.text_file import read_lines
-from almanac_gateway.training.material import load_material
-from almanac_gateway.training.messages import Labelled, conversation_with
+from almanac_serving.text_file import read_lines
 
 Verdict = Literal["invalid", "wrong tool", "wrong arguments", "right"]
 _FOLLOW_UPS = ("score_idea", "make_plan", "find_whitespace")
@@ -34,13 +34,13 @@ class _Line(Value):
 
 
 @dataclass(frozen=True)
-class Course:
-    desk: Desk
+class Cases:
+    context: TurnContext
     messages: Sequence[Labelled]
     briefs: Sequence[Brief]
 
-    def desk_for(self, labelled: Labelled) -> Desk:
-        return replace(self.desk, conversation=labelled.conversation)
+    def context_for(self, labelled: Labelled) -> TurnContext:
+        return replace(self.context, conversation=labelled.conversation)
 
     def judge(self, call: ToolCall | None, labelled: Labelled) -> Verdict:
         """Only the arguments that the label gives are judged, each by what it would refer to."""
@@ -49,9 +49,9 @@ class Course:
             return "invalid"
         if call.name != labelled.call.name:
             return "wrong tool"
-        desk = self.desk_for(labelled)
+        context = self.context_for(labelled)
         same = all(
-            _meaning(name, given.get(name), desk) == _meaning(name, wanted, desk)
+            _meaning(name, given.get(name), context) == _meaning(name, wanted, context)
             for name, wanted in labelled.call.arguments.items()
         )
         return "right" if same else "wrong arguments"
@@ -85,10 +85,10 @@ def sampled(messages: Sequence[Labelled], limit: int | None) -> list[Labelled]:
     return random.Random(0).sample(messages, len(messages))[:limit]
 
 
-def held_out_briefs(desk: Desk) -> Iterator[Brief]:
+def held_out_briefs(context: TurnContext) -> Iterator[Brief]:
     """Pitches each idea that was kept out of training, and follows it with one other tool."""
     for idea, follow_up in zip(load_material("test").ideas, cycle(_FOLLOW_UPS)):
-        current = desk
+        current = context
         near = {"for": idea.pitch} if follow_up == "find_whitespace" else {}
         for name, arguments in (("research", {"idea": idea.pitch}), (follow_up, near)):
             tool = TOOLS[name]
@@ -113,12 +113,12 @@ def _arguments(call: ToolCall, message: str) -> dict[str, JsonValue] | None:
         return None
 
 
-def _meaning(name: str, value: JsonValue, desk: Desk) -> object:
+def _meaning(name: str, value: JsonValue, context: TurnContext) -> object:
     if isinstance(value, list):
-        return {_meaning(name, item, desk) for item in value}
-    if name in ("goals", "track") and (prize := desk.view.pack.prize(str(value))):
+        return {_meaning(name, item, context) for item in value}
+    if name in ("goals", "track") and (prize := context.view.pack.prize(str(value))):
         return prize.id
     if name in ("idea", "for"):
         with suppress(AlmanacError):
-            value = desk.idea(str(value or "")).title
+            value = context.idea(str(value or "")).title
     return fold(str(value))

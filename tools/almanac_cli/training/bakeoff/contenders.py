@@ -3,8 +3,8 @@
 from almanac_brain.adapters import NO_ADAPTER, configured_adapter
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Brain
-from almanac_contracts.settings import Settings
 from almanac_gateway.wiring import Loadable, Wiring
+from almanac_serving.settings import Settings
 
 CLASSIFIER = "classifier"
 BASE = "base"

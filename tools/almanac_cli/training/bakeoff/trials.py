@@ -1,4 +1,4 @@
-"""One contender over the course: one try at each message and each card, with no retries."""
+"""One contender over the cases: one try at each message and each card, with no retries."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -7,14 +7,14 @@ from statistics import fmean, median
 from threading import Event
 
 from almanac_advisor.prompts import NO_TOOL, routing_request, voice_request
+from almanac_advisor.replies.brief import Brief
 from almanac_advisor.routing.classifier import Classifier
 from almanac_advisor.routing.router import Router
-from almanac_advisor.voice.brief import Brief
+from almanac_cli.training.bakeoff.cases import Cases, Verdict
+from almanac_cli.training.dataset import objections
+from almanac_cli.training.messages import Labelled
 from almanac_contracts.base import Value
 from almanac_contracts.models import Brain, BrainOutput, BrainRequest, TextDelta, ToolCall
-from almanac_gateway.training.bakeoff.course import Course, Verdict
-from almanac_gateway.training.dataset import objections
-from almanac_gateway.training.messages import Labelled
 
 Advance = Callable[[int, int], None]
 # The cascade asks a brain only about messages of which the classifier is least sure.
@@ -60,22 +60,22 @@ class Result(Value):
 
 @dataclass(frozen=True)
 class Judges:
-    course: Course
+    cases: Cases
     classifier: Classifier
 
-    def classifier_heat(self, advance: Advance) -> Result:
+    def classifier_trial(self, advance: Advance) -> Result:
         """With the rules before it, and the code after it that fills in arguments."""
         router = Router(self.classifier)
 
         def answer(labelled: Labelled) -> ToolCall:
-            action = router.route(labelled.message, self.course.desk_for(labelled)).action
+            action = router.route(labelled.message, self.cases.context_for(labelled)).action
             if action is None:
                 return ToolCall(name=NO_TOOL.name)
             return ToolCall(name=action.tool, arguments=action.args)
 
         return _result("classifier", None, self._attempts(answer, advance), [])
 
-    def brain_heat(
+    def brain_trial(
         self, name: str, brain: Brain, temperature: float, constrained: bool, advance: Advance
     ) -> Result:
         tuned, count = brain.is_tuned(), brain.count_tokens
@@ -95,8 +95,8 @@ class Judges:
             return next((each for each in outputs(request) if isinstance(each, ToolCall)), None)
 
         def speak(brief: Brief) -> Speech:
-            cue, conversation = brief.cue, self.course.desk.conversation
-            assert cue, "The course holds only briefs that have a cue"
+            cue, conversation = brief.cue, self.cases.context.conversation
+            assert cue, "The cases hold only briefs that have a cue"
             started = time.perf_counter()
             said = outputs(voice_request(cue, conversation, tuned=tuned, count_tokens=count))
             reply = "".join(each.text for each in said if isinstance(each, TextDelta))
@@ -109,13 +109,13 @@ class Judges:
             )
 
         attempts = self._attempts(answer, advance)
-        return _result(name, temperature, attempts, [speak(each) for each in self.course.briefs])
+        return _result(name, temperature, attempts, [speak(each) for each in self.cases.briefs])
 
     def _attempts(
         self, answer: Callable[[Labelled], ToolCall | None], advance: Advance
     ) -> list[Attempt]:
         attempts: list[Attempt] = []
-        for labelled in self.course.messages:
+        for labelled in self.cases.messages:
             started = time.perf_counter()
             called = answer(labelled)
             seconds = time.perf_counter() - started
@@ -124,12 +124,12 @@ class Judges:
                     message=labelled.message,
                     wanted=labelled.call,
                     called=called,
-                    verdict=self.course.judge(called, labelled),
+                    verdict=self.cases.judge(called, labelled),
                     classifier_confidence=self.classifier.guess(labelled.message).confidence,
                     seconds=seconds,
                 )
             )
-            advance(len(attempts), len(self.course.messages))
+            advance(len(attempts), len(self.cases.messages))
         return attempts
 
 

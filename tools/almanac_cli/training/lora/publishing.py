@@ -6,7 +6,7 @@ from huggingface_hub import HfApi, ModelCard, ModelCardData
 
 from almanac_brain.adapters import CONFIG_FILE, MANIFEST_FILE, WEIGHTS_FILE
 from almanac_brain.catalog import BRAINS
-from almanac_brain.training.recipe import Run
+from almanac_cli.training.lora.recipe import Run
 from almanac_contracts.errors import UnavailableError, gist
 
 CARD_FILE = "README.md"

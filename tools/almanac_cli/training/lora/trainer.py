@@ -17,10 +17,10 @@ from almanac_brain.adapters import MANIFEST_FILE, WEIGHTS_FILE, Manifest, system
 from almanac_brain.calls.formats import write_call
 from almanac_brain.prompting import Prompter
 from almanac_brain.runtimes.pretrained import ChatTokenizer, best_device, best_dtype, load_model
-from almanac_brain.training.packing import Encoded, pack_by_opening
-from almanac_brain.training.recipe import CALL_FORMAT, Example, Recipe, Run
-from almanac_contracts.cache_file import replacing
-from almanac_contracts.serving.weights import fetch
+from almanac_cli.training.lora.packing import Encoded, pack_by_opening
+from almanac_cli.training.lora.recipe import CALL_FORMAT, Example, Recipe, Run
+from almanac_search.cache_file import replacing
+from almanac_serving.weights import fetch
 
 CHECKPOINT_FILE = "checkpoint.pt"
 CHECKPOINT_EVERY = 20

@@ -1,0 +1,1 @@
+"""Field stores, retrieval, the verdict, gaps, twins and README review."""

@@ -1,0 +1,1 @@
+"""Reads a project's README: its front matter, its prose and its app file."""

@@ -1,0 +1,1 @@
+"""Draws a field's map and names its clusters."""

@@ -1,0 +1,1 @@
+from tests.gateway.conftest import laptop, prebuilt, wheel  # noqa: F401

@@ -1,0 +1,1 @@
+"""Builds a Space's folder and pushes it to the Hub."""
