@@ -82,8 +82,11 @@ class FieldView(Protocol):
     @property
     def pack(self) -> EventPack: ...
 
-    def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
-        """The verdict, without a seal, as if the pages in `exclude` did not exist."""
+    def check(self, idea: str, exclude: Collection[int] = (), *, quick: bool = False) -> Check:
+        """Returns the verdict, without a seal, as if the pages in `exclude` did not exist.
+
+        With `quick`, no model reads the closest pages.
+        """
 
     def search(self, query: str, n: int) -> list[Match]:
         """The closest pages, best first. One word is enough."""

@@ -8,12 +8,14 @@ from almanac_contracts.base import Value
 from almanac_contracts.pages import PageRef, Spot
 
 Verdict = Literal["echo", "unwritten", "unclear"]
+Stage = Literal["reader", "brain"]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 class Match(PageRef):
-    overlap: Probability = Field(description="The probability that this page does the idea.")
-    evidence: str = Field(description="The page's own passage that comes closest to the idea.")
+    overlap: Stage = Literal["reader", "brain"]
+Probability = Field(description="The probability that this page does the idea.")
+    evidence: str = Field(description="The page's own passage that the idea was weighed against.")
 
 
 class Score(Value):
@@ -44,8 +46,12 @@ class Check(Value):
     idea: str
     field: str
     verdict: Verdict
-    overlap: Probability = Field(description="The probability that the idea is already written.")
+    overlap: Stage = Literal["reader", "brain"]
+Probability = Field(description="The probability that the idea is already written.")
     searched: int = Field(description="How many pages were searched.")
+    sure: bool = Field(True, description="False for a close call, and for `unclear`.")
+    read_by: tuple[Stage, ...] = Field((), description="The models that read the closest pages.")
+    caveat: str | None = Field(None, description="Says so when a model was down or busy.")
     question: str | None = Field(None, description="The question back, when `unclear`.")
     echoes: tuple[Match, ...] = ()
     near: tuple[Match, ...] = ()

@@ -37,7 +37,7 @@ class StoredField:
         calibration = Calibration.from_bytes(self.search_index.part("calibration"))
         return Judge(self.search_index, statistics, calibration, self._embedder)
 
-    def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
+    def check(self, idea: str, exclude: Collection[int] = (), *, quick: bool = False) -> Check:
         check = self.judge.check(idea, self.info.name, exclude)
         spot = self._chart.place(check.echoes + check.near)
         return check.model_copy(update={"notice": self.info.notice, "spot": spot})
@@ -106,9 +106,9 @@ class JoinedFields:
         self.pack = first.pack
         self.info = _joined_info([field.info for field in self._all])
 
-    def check(self, idea: str, exclude: Collection[int] = ()) -> Check:
-        own = self._first.check(idea, exclude)
-        checks = [own, *(field.check(idea) for field in self._others)]
+    def check(self, idea: str, exclude: Collection[int] = (), *, quick: bool = False) -> Check:
+        own = self._first.check(idea, exclude, quick=quick)
+        checks = [own, *(field.check(idea, quick=quick) for field in self._others)]
         deciding = max(checks, key=_say)
         shown = max(len(check.echoes) + len(check.near) for check in checks)
         echoes = _best_first(match for check in checks for match in check.echoes)

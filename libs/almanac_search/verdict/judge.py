@@ -85,6 +85,7 @@ class Judge:
                 verdict="unclear",
                 overlap=0,
                 searched=self._statistics.pages,
+                sure=False,
                 question=doubt.value,
                 near=tuple(near),
             )
@@ -110,6 +111,7 @@ class Judge:
             verdict="echo" if ruling.is_echo else "unwritten",
             overlap=ruling.overlap,
             searched=self._statistics.pages,
+            sure=not 0.3 < ruling.overlap < 0.7,
             echoes=matches[:echoes],
             near=matches[echoes : echoes + _NEAR],
         )

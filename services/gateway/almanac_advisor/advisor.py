@@ -76,10 +76,12 @@ class Advisor:
         """Fits the router to the embedder, or loads that from the cache. Turns need not wait."""
         self._services.router.classifier.warm_up()
 
-    def check(self, idea: str, field: str = DEFAULT_FIELD, *, keyed: bool = False) -> Check:
+    def check(
+        self, idea: str, field: str = DEFAULT_FIELD, *, keyed: bool = False, quick: bool = False
+    ) -> Check:
         """The verdict, with its seal."""
         view = self._library.open(field, keyed=keyed)
-        return self._sealer.press(view.check(_readable(idea)), view)
+        return self._sealer.press(view.check(_readable(idea), quick=quick), view)
 
     def correct(
         self, text: str, field: str = DEFAULT_FIELD, *, keyed: bool = False

@@ -1,4 +1,4 @@
-"""Questions to a field. None of them needs a conversation or the brain."""
+"""Questions to a field. None of them needs a conversation."""
 
 from typing import Annotated
 
@@ -28,6 +28,7 @@ class CheckRequest(Value):
         examples=["scan my supermarket slips into json"],
     )
     field: str | None = Field(None, description=FIELD_HELP, examples=[DEFAULT_FIELD])
+    quick: bool = Field(False, description="Skips the reading of the closest pages.")
 
 
 class PageList(Value):
@@ -51,7 +52,9 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
     async def check_idea(body: CheckRequest, keyed: Keyed) -> Check:
         # One hop to a thread. For a plain function, FastAPI makes a second to validate the reply.
         field = body.field or default_field
-        return await run_in_threadpool(wiring.advisor.check, body.idea, field, keyed=keyed)
+        return await run_in_threadpool(
+            wiring.advisor.check, body.idea, field, keyed=keyed, quick=body.quick
+        )
 
     @routes.get("/gaps", summary="Ideas that no page covers")
     def find_gaps(
