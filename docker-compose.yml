@@ -31,7 +31,7 @@ services:
   gateway:
     <<: *almanac
     build: {context: ., target: gateway}
-    command: almanac serve --host 0.0.0.0 --port 8000
+    command: python -m almanac_gateway --host 0.0.0.0 --port 8000
     ports: ["${GATEWAY_PORT:-7860}:8000"]
     environment:
       ALMANAC_MODELS: full
@@ -55,7 +55,7 @@ services:
   brain:
     <<: *almanac
     build: {context: ., target: brain}
-    command: almanac service brain --host 0.0.0.0 --port 8000
+    command: python -m almanac_brain --host 0.0.0.0 --port 8000
     environment:
       ALMANAC_MODELS: full
       ALMANAC_BRAIN_MODEL: ${ALMANAC_BRAIN_MODEL:-}
@@ -68,7 +68,7 @@ services:
   asr:
     <<: *almanac
     build: {context: ., target: asr}
-    command: almanac service asr --host 0.0.0.0 --port 8000
+    command: python -m almanac_asr --host 0.0.0.0 --port 8000
     environment:
       ALMANAC_MODELS: full
       ALMANAC_ASR_MODEL: ${ALMANAC_ASR_MODEL:-}
@@ -80,7 +80,7 @@ services:
   embed:
     <<: *almanac
     build: {context: ., target: embed}
-    command: almanac service embed --host 0.0.0.0 --port 8000
+    command: python -m almanac_embed --host 0.0.0.0 --port 8000
     environment:
       ALMANAC_MODELS: full
       ALMANAC_EMBED_MODEL: ${ALMANAC_EMBED_MODEL:-}
@@ -91,7 +91,7 @@ services:
   index-builder:
     <<: *almanac
     build: {context: ., target: index-builder}
-    command: almanac service index-builder --host 0.0.0.0 --port 8000
+    command: python -m almanac_index --host 0.0.0.0 --port 8000
     environment:
       ALMANAC_EMBED_URL: http://embed:8000
       ALMANAC_QDRANT_URL: http://qdrant:6333

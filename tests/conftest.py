@@ -5,8 +5,12 @@ import os
 import pytest
 
 from almanac_embed.local import LocalEmbedder
+from almanac_index.build import Builder
+from almanac_search.library import FieldLibrary
+from almanac_search.stores.files import FileStore
 from almanac_serving.settings import Settings
 from tests.support import models
+from tests.support.deployments import hub, lab, laptop, prebuilt, wheel  # noqa: F401
 from tests.support.processes import RedisServer
 
 
@@ -14,11 +18,16 @@ from tests.support.processes import RedisServer
 def pytest_collection_modifyitems(items):
     """Keeps a folder on one worker, so that its servers and models start once.
 
+    Any file that uses the laptop or the lab goes with the gateway's folder, for the same reason.
     Slow tests go a file at a time, or one worker would have most of them.
     """
+    deployed = {item.path for item in items if {"laptop", "lab"} & set(item.fixturenames)}
     for item in items:
-        group = item.path if item.get_closest_marker("full") else item.path.parent
-        item.add_marker(pytest.mark.xdist_group(group.stem))
+        if item.get_closest_marker("full"):
+            group = item.path.stem
+        else:
+            group = "gateway" if item.path in deployed else item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -64,6 +73,16 @@ def compact_embedder():
     embedder = LocalEmbedder(Settings(models="compact"))
     embedder.load()
     return embedder
+
+
+@pytest.fixture
+def builder(home, embedder, test_cache):
+    return Builder(FileStore(home / "fields"), embedder, test_cache)
+
+
+@pytest.fixture
+def library(builder):
+    return FieldLibrary(builder)
 
 
 @pytest.fixture(scope="session")

@@ -48,6 +48,11 @@ class Settings(BaseSettings):
             )
             raise BadInputError("; ".join(problems)) from None
 
+    @property
+    def service_key(self) -> str | None:
+        """The key that one service sends to another. They all share the gateway's keys."""
+        return self.api_keys[0].get_secret_value() if self.api_keys else None
+
     def without_services(self) -> Self:
         """The same, with every model and store in this process."""
         return self.model_copy(update={name: None for name, _ in self if name.endswith("_url")})

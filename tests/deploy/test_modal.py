@@ -19,7 +19,7 @@ def shipped(value):
 def test_a_build_on_modal_is_mapped_over_batches_and_comes_home(
     library, home, test_cache, tmp_path, monkeypatch, capsys
 ):
-    path = Path(__file__).parents[3] / "deploy/modal/index.py"
+    path = Path(__file__).parents[2] / "deploy/modal/index.py"
     spec = importlib.util.spec_from_file_location("modal_index", path)
     app = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(app)

@@ -6,8 +6,8 @@ from threading import Event
 import numpy as np
 import pytest
 
-from almanac_embed.client import HttpEmbedder
 from almanac_serving.cancellation import CallerLeftError
+from almanac_serving.embeddings.client import HttpEmbedder
 from almanac_serving.weights import fetch
 from tests.support.models import MINILM
 from tests.support.processes import serving

@@ -1,6 +1,6 @@
 """ZeroGPU without a GPU: the real `spaces` library and its forked workers, and our own scheduler.
 
-python tests/gateway/zero_gpu.py app.py
+python tests/support/zero_gpu.py app.py
 """
 
 import runpy

@@ -1,14 +1,12 @@
-"""The entry point: gathers the commands and turns coded errors into messages."""
+"""The `almanac` program: one command for each module of `commands`."""
 
-import os
 import pkgutil
-import sys
 from importlib import import_module
 
 import typer
 
 from almanac_cli import commands
-from almanac_contracts.errors import AlmanacError
+from almanac_serving.entry_point import run_program
 
 
 def build_cli() -> typer.Typer:
@@ -24,12 +22,4 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
-    # Read when huggingface_hub is imported. Without it, even a cached model costs a request.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    # Read when numpy is imported. Its threads would spin for 2**28 cycles after each search, on the
-    # cores that the next embedding needs.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-    try:
-        build_cli()(prog_name="almanac")
-    except AlmanacError as error:
-        sys.exit(f"almanac: {error}")
+    run_program(build_cli(), "almanac")

@@ -64,6 +64,11 @@ class EmbeddingList(VectorSpace):
     usage: Usage
 
 
+def well_formed(text: str) -> str:
+    """Files and command lines can carry half a surrogate pair, which no tokenizer accepts."""
+    return text.encode(errors="replace").decode()
+
+
 def to_base64(vector: Vectors) -> str:
     return base64.b64encode(vector.astype(_LITTLE_ENDIAN_FLOATS).tobytes()).decode()
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from almanac_contracts.errors import EmbedderMismatchError
 from almanac_contracts.models import Embeddings, ModelStatus, TextKind, Vectors
-from almanac_embed.api import EmbeddingList, VectorSpace, to_vector
-from almanac_embed.windows import well_formed
 from almanac_serving.cancellation import stop_if_cancelled
 from almanac_serving.client import ServiceClient
+from almanac_serving.embeddings.api import EmbeddingList, VectorSpace, to_vector, well_formed
 
 # Small enough to end well within the timeout on a busy CPU.
 _TEXTS_A_REQUEST = 64

@@ -16,6 +16,7 @@ from almanac_embed.runtimes import Runtime
 from almanac_embed.runtimes.llama import open_gguf
 from almanac_embed.runtimes.sentence_transformers import SentenceTransformersRuntime
 from almanac_serving.cancellation import stop_if_cancelled
+from almanac_serving.embeddings.api import well_formed
 from almanac_serving.lifecycle import Loader
 from almanac_serving.settings import Settings
 from almanac_serving.weights import Weights, fetch
@@ -98,7 +99,7 @@ def _embed(texts: Sequence[str], prefix: str, loaded: _Loaded, cancel: Event) ->
     parts = []
     for text in texts:
         stop_if_cancelled(cancel)
-        parts.append(windows.split(windows.well_formed(text), prefix, loaded.runtime))
+        parts.append(windows.split(well_formed(text), prefix, loaded.runtime))
     vectors = loaded.batcher.encode([window for part in parts for window in part], cancel)
     ends = np.cumsum([len(part) for part in parts])
     return [

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from almanac_contracts.errors import BadInputError, BusyError, ModelUnavailableError, TooLargeError
 from almanac_contracts.models import MeteredEmbedder, Vectors
-from almanac_embed.api import (
+from almanac_serving.embeddings.api import (
     Embedding,
     EmbeddingList,
     EmbeddingRequest,

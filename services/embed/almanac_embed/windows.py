@@ -14,11 +14,6 @@ class Window(NamedTuple):
     tokens: int
 
 
-def well_formed(text: str) -> str:
-    """Files and command lines can carry half a surrogate pair, which no tokenizer accepts."""
-    return text.encode(errors="replace").decode()
-
-
 def split(text: str, prefix: str, runtime: Runtime) -> list[Window]:
     """Halves the text until each part, with its prefix, fits."""
     tokens = runtime.count_tokens(prefix + text)

@@ -51,18 +51,12 @@ class Wiring:
         self.fields_dir = (prebuilt or self.settings.home) / "fields"
         self.cache_dir = (prebuilt or self.settings.home) / "cache"
 
-    @property
-    def _service_key(self) -> str | None:
-        """Services that ask for a key share the gateway's keys."""
-        keys = self.settings.api_keys
-        return keys[0].get_secret_value() if keys else None
-
     @cached_property
     def embedder(self) -> MeteredEmbedder:
         if self.settings.embed_url:
-            from almanac_embed.client import HttpEmbedder
+            from almanac_serving.embeddings.client import HttpEmbedder
 
-            return HttpEmbedder(self.settings.embed_url, key=self._service_key)
+            return HttpEmbedder(self.settings.embed_url, key=self.settings.service_key)
         from almanac_embed.local import LocalEmbedder
 
         return LocalEmbedder(self.settings)
@@ -72,7 +66,7 @@ class Wiring:
         if self.settings.brain_url:
             from almanac_brain.client import HttpBrain
 
-            return HttpBrain(self.settings.brain_url, key=self._service_key)
+            return HttpBrain(self.settings.brain_url, key=self.settings.service_key)
         from almanac_brain.local import LocalBrain
 
         return LocalBrain(self.settings, on_device=self._on_gpu)
@@ -82,7 +76,7 @@ class Wiring:
         if self.settings.asr_url:
             from almanac_asr.client import HttpTranscriber
 
-            return HttpTranscriber(self.settings.asr_url, key=self._service_key)
+            return HttpTranscriber(self.settings.asr_url, key=self.settings.service_key)
         from almanac_asr.local import LocalTranscriber
 
         return LocalTranscriber(self.settings, on_gpu=self._on_gpu)
@@ -95,17 +89,13 @@ class Wiring:
         if not (url := self.settings.index_url):
             return None
         refusals = [UnknownFieldError, UnknownJobError]
-        return ServiceClient("index-builder", url, self._service_key, passes_on=refusals)
+        return ServiceClient("index-builder", url, self.settings.service_key, passes_on=refusals)
 
     @cached_property
     def store(self) -> "FieldStore":
-        if self.settings.qdrant_url:
-            from almanac_search.stores.qdrant import QdrantStore
+        from almanac_search.stores.opening import open_store
 
-            return QdrantStore.connect(self.settings.qdrant_url)
-        from almanac_search.stores.files import FileStore
-
-        return FileStore(self.fields_dir)
+        return open_store(self.settings.qdrant_url, self.fields_dir)
 
     @cached_property
     def builder(self) -> "Builder":

@@ -23,7 +23,6 @@ from almanac_index.starter import load_starter
 from almanac_search.stores.files import FileStore
 from almanac_serving.progress import silent
 from almanac_serving.settings import Settings
-from tests.gateway import zero_gpu
 from tests.gateway.callers import (
     RECEIPTS,
     SMALL_MODELS,
@@ -36,7 +35,7 @@ from tests.gateway.callers import (
     refusal,
     turn,
 )
-from tests.support import installs, models
+from tests.support import installs, models, zero_gpu
 from tests.support.hub import Hub, Space
 from tests.support.offline import no_outbound_connections
 from tests.support.processes import ALMANAC, free_port, serving

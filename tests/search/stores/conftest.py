@@ -5,23 +5,12 @@ from qdrant_client import QdrantClient
 
 from almanac_contracts.pages import Record
 from almanac_index.build import Builder
-from almanac_search.library import FieldLibrary
 from almanac_search.stores.files import FileStore
 from almanac_search.stores.qdrant import QdrantStore
 from almanac_search.stores.store import Build
 from tests.support import qdrant_front
 from tests.support.fields import RECORDS
 from tests.support.processes import serving
-
-
-@pytest.fixture
-def builder(home, embedder, test_cache):
-    return Builder(FileStore(home / "fields"), embedder, test_cache)
-
-
-@pytest.fixture
-def library(builder):
-    return FieldLibrary(builder)
 
 
 @pytest.fixture(scope="session")

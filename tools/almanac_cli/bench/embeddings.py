@@ -7,7 +7,7 @@ from statistics import median
 from almanac_cli.bench.rig import Rig
 from almanac_cli.bench.rows import Row, seconds
 from almanac_cli.bench.servers import running
-from almanac_embed.client import HttpEmbedder
+from almanac_serving.embeddings.client import HttpEmbedder
 
 _CALLERS = 16
 

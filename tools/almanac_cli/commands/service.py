@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from almanac_serving.entry_point import LOOPBACK, SERVICE_PORT, Host, Port
+
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
@@ -21,9 +23,9 @@ class Service(StrEnum):
 
 @app.command()
 def service(
-    name: Service,
-    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    name: Annotated[Service, typer.Argument(help="The service to run.")],
+    host: Host = LOOPBACK,
+    port: Port = SERVICE_PORT,
 ) -> None:
     """Run one service alone, for a gateway or another team to call."""
     from almanac_serving.app import run

@@ -1,1 +1,0 @@
-from tests.gateway.conftest import laptop, prebuilt, wheel  # noqa: F401
