@@ -13,8 +13,7 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 class Match(PageRef):
-    overlap: Stage = Literal["reader", "brain"]
-Probability = Field(description="The probability that this page does the idea.")
+    overlap: Probability = Field(description="The probability that this page does the idea.")
     evidence: str = Field(description="The page's own passage that the idea was weighed against.")
 
 
@@ -46,8 +45,7 @@ class Check(Value):
     idea: str
     field: str
     verdict: Verdict
-    overlap: Stage = Literal["reader", "brain"]
-Probability = Field(description="The probability that the idea is already written.")
+    overlap: Probability = Field(description="The probability that the idea is already written.")
     searched: int = Field(description="How many pages were searched.")
     sure: bool = Field(True, description="False for a close call, and for `unclear`.")
     read_by: tuple[Stage, ...] = Field((), description="The models that read the closest pages.")
