@@ -18,23 +18,40 @@ class Settings(BaseSettings):
     # Compose passes an unset variable as an empty string.
     model_config = SettingsConfigDict(env_prefix="ALMANAC_", env_ignore_empty=True, frozen=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("unwritten-almanac"))
-    models: ModelSet = "compact"
-    embed_model: str | None = None
-    brain_model: str | None = None
-    asr_model: str | None = None
-    brain_adapter: str | None = None
-    # vLLM, llama-server or Ollama, when one of them runs the brain's weights.
-    brain_upstream_url: str | None = None
-    brain_prefix_cache: bool = True
-    # Replies that the brain writes at once for one gateway. Any more come from templates.
-    max_replies: int = Field(4, ge=1)
-    embed_url: str | None = None
-    brain_url: str | None = None
-    asr_url: str | None = None
-    index_url: str | None = None
-    qdrant_url: str | None = None
-    redis_url: str | None = None
+    # The descriptions make docs/reference.md.
+    home: Path = Field(
+        default_factory=lambda: user_data_path("unwritten-almanac"),
+        description="Holds fields, conversations and caches. By default, `unwritten-almanac` in "
+        "the platform's data folder.",
+    )
+    models: ModelSet = Field("compact", description="The set of models: `compact` or `full`.")
+    embed_model: str | None = Field(None, description="An embedder in place of the set's own.")
+    brain_model: str | None = Field(None, description="A brain in place of the set's own.")
+    asr_model: str | None = Field(None, description="A speech model in place of the set's own.")
+    brain_adapter: str | None = Field(
+        None, description="A LoRA for the brain: a Hub repository, a folder, or `none`."
+    )
+    brain_upstream_url: str | None = Field(
+        None, description="vLLM, llama-server or Ollama, if one of them runs the brain's weights."
+    )
+    brain_prefix_cache: bool = Field(
+        True, description="Whether the brain keeps its work on a prompt's start for the next one."
+    )
+    max_replies: int = Field(
+        4,
+        ge=1,
+        description="Replies that the brain writes at once for one gateway. Any more come from templates.",
+    )
+    embed_url: str | None = Field(None, description="An embed service, in place of a local model.")
+    brain_url: str | None = Field(None, description="A brain service, in place of a local model.")
+    asr_url: str | None = Field(None, description="An asr service, in place of a local model.")
+    index_url: str | None = Field(None, description="An index builder, which then does the builds.")
+    qdrant_url: str | None = Field(
+        None, description="A Qdrant server for fields, in place of files."
+    )
+    redis_url: str | None = Field(
+        None, description="A Redis for conversations and rate limits, which gateways can share."
+    )
     api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = ()
 
     def __init__(self, **values: Any) -> None:

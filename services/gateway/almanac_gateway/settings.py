@@ -12,16 +12,24 @@ NO_LIMIT = "off"
 
 
 class GatewaySettings(Settings):
-    default_field: str = DEFAULT_FIELD
-    # For each visitor. `off` lifts every rate limit.
-    rate_limit: str = "120/minute"
-    key_rate_limit: str = "12000/minute"
-    # Addresses or networks, separated by commas, whose X-Forwarded-For is believed.
-    trusted_proxies: str = ""
-    # With no keys set, whether a caller on this machine may use /v1 and administration.
-    trust_loopback: bool = Field(default_factory=lambda: "SPACE_ID" not in os.environ)
-    # Whether conversations outlast a restart. If not, the page keeps a copy of its own.
-    durable: bool = True
+    default_field: str = Field(DEFAULT_FIELD, description="The field used when none is named.")
+    rate_limit: str = Field(
+        "120/minute", description="Requests for each visitor. `off` lifts every rate limit."
+    )
+    key_rate_limit: str = Field("12000/minute", description="Requests for each key.")
+    trusted_proxies: str = Field(
+        "",
+        description="Addresses or networks, separated by commas, whose `X-Forwarded-For` is believed.",
+    )
+    trust_loopback: bool = Field(
+        default_factory=lambda: "SPACE_ID" not in os.environ,
+        description="With no keys set, whether a caller on this machine may use `/v1` and "
+        "administration. True, except on a Space.",
+    )
+    durable: bool = Field(
+        True,
+        description="Whether conversations outlast a restart. If not, the page keeps a copy of its own.",
+    )
 
     @field_validator("rate_limit", "key_rate_limit")
     @classmethod

@@ -13,10 +13,16 @@ _MINUTES_A_YEAR = 365 * 24 * 60
 
 
 class IndexSettings(Settings):
-    # By field. In the environment: `build-small=hf:ORG,my-event=/data/projects.csv`.
-    index_sources: Annotated[dict[str, str], NoDecode] = {}
-    # With 0 they are read at start-up and on request only.
-    index_every_minutes: float = Field(60, ge=0, le=_MINUTES_A_YEAR)
+    index_sources: Annotated[dict[str, str], NoDecode] = Field(
+        {},
+        description="The fields to keep fresh: `build-small=hf:ORG,my-event=/data/projects.csv`.",
+    )
+    index_every_minutes: float = Field(
+        60,
+        ge=0,
+        le=_MINUTES_A_YEAR,
+        description="How often. With 0, only at start-up and on request.",
+    )
 
     @field_validator("index_sources", mode="before")
     @classmethod
