@@ -1,21 +1,43 @@
-"""Reads a file that a user has written an item a line."""
+"""Reads the text files that users hand in, as their editors and spreadsheets save them."""
 
+import io
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
-from almanac_contracts.errors import BadInputError
+import chardet
+
+from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.limits import MAX_LIST_BYTES, MAX_LIST_LINES
+
+# Windows-1252 is the only one-byte encoding: beside another, a short "café" or "£5" is misread.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "cp932", "cp949"),
+)
+
+
+def decode_text(content: bytes, name: str = "it") -> str:
+    """Returns a file's text, with every line ending in `\\n`. A refusal calls the file `name`."""
+    found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8-sig").read()
+    except UnicodeError:
+        raise BadInputError(f"{name} is not text that can be read. Save it as UTF-8.") from None
 
 
 def read_lines(file: Path) -> list[str]:
-    """Blank ones too, so that they can be numbered. `-` is standard input."""
+    """Returns a file's lines, blank ones too, so that they can be numbered. `-` is stdin."""
     try:
-        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
-        # Split as bytes: text also breaks at U+2028, in mid-item.
-        lines = [line.decode("utf-8-sig") for line in content.splitlines()]
+        with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as stream:
+            content = stream.read(MAX_LIST_BYTES + 1)
     except OSError as error:
         raise BadInputError(f"{file} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise BadInputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    if b"\0" in content:
-        raise BadInputError(f"{file} holds NUL bytes, as UTF-16 does. Save it as UTF-8.")
+    if len(content) > MAX_LIST_BYTES:
+        raise TooLargeError(f"{file} is larger than {MAX_LIST_BYTES >> 20} MB. Split it.")
+    text = decode_text(content, str(file))
+    # `splitlines` also breaks at U+2028, in mid-item.
+    lines = text.removesuffix("\n").split("\n", MAX_LIST_LINES) if text else []
+    if len(lines) > MAX_LIST_LINES:
+        raise TooLargeError(f"{file} has more than {MAX_LIST_LINES:,} lines. Split it.")
     return lines

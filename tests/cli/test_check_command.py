@@ -68,9 +68,9 @@ def test_a_line_that_is_too_long_keeps_its_place_and_the_rest_go_on(batch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
-def test_a_batch_in_another_encoding_is_refused_with_the_way_out(batch, encoding):
-    with pytest.raises(BadInputError, match="Save it as UTF-8"):
-        batch("a menu reader for a café".encode(encoding))
+def test_a_batch_in_another_encoding_is_read(batch, encoding):
+    _, (result,) = batch("a menu reader for a café".encode(encoding))
+    assert result["idea"] == "a menu reader for a café"
 
 
 def test_a_batch_can_come_from_standard_input(check):

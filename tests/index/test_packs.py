@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from almanac_contracts.errors import BadInputError
+from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.packs import phrases_in
 from almanac_index.packs import load_pack, shipped_packs
 
@@ -63,3 +63,25 @@ def test_a_mistake_names_its_key(tmp_path, content, message):
 def test_an_unknown_pack_lists_the_shipped_ones():
     with pytest.raises(BadInputError, match="one of: build-small, generic"):
         load_pack("buildsmall")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_pack_from_notepad_is_read(tmp_path, encoding):
+    (tmp_path / "jam.toml").write_bytes('name = "Fête du Code"\r\n'.encode(encoding))
+    assert load_pack(tmp_path / "jam.toml").name == "Fête du Code"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('name = "Jam"'.ljust(2**20 + 1), "larger than 1 MB"),
+        ("a." * 400_000 + "a = 1", "a key of more than 32 parts"),
+        ("a = " + "[" * 400_000, "nest too deeply"),
+        ("a = " + "9" * 400_000, "not valid TOML"),
+    ],
+    ids=range(4),
+)
+def test_a_pack_past_a_limit_is_refused(tmp_path, content, message):
+    (tmp_path / "jam.toml").write_text(content)
+    with pytest.raises((BadInputError, TooLargeError), match=message):
+        load_pack(tmp_path / "jam.toml")

@@ -24,7 +24,7 @@ def check(
     idea: Annotated[str | None, typer.Argument(help="The idea, in quotes.")] = None,
     batch: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="An idea a line, in UTF-8. - is standard input."),
+        typer.Option(metavar="FILE", help="An idea a line, up to 16 MB. - is standard input."),
     ] = None,
     field: Annotated[
         str, typer.Option(metavar="NAME", help="Several, joined by commas, are searched together.")

@@ -1,5 +1,6 @@
 """Loads event packs: those that ship here, and an organiser's own."""
 
+import re
 import tomllib
 from importlib.resources import files
 from pathlib import Path
@@ -8,10 +9,19 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from rapidfuzz import process
 
-from almanac_contracts.errors import BadInputError
+from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
 from almanac_contracts.packs import EventPack
+from almanac_serving.text_file import decode_text
 
 GENERIC_PACK = "generic"
+
+_MISTAKES_NAMED = 20
+_MAX_KEY_PARTS = 32
+# tomllib's memory grows with the square of a dotted key's parts.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MAX_KEY_PARTS}}}"""
+)
 
 
 def shipped_packs() -> list[str]:
@@ -20,28 +30,36 @@ def shipped_packs() -> list[str]:
 
 
 def load_pack(name_or_path: str | Path = GENERIC_PACK) -> EventPack:
-    """A shipped pack by its name, or a TOML file. Every mistake in it is named by its key."""
+    """Loads a shipped pack by its name, or a TOML file. A mistake is named by its key."""
     shipped = shipped_packs()
     file = (
         files(__name__) / f"{name_or_path}.toml"
         if str(name_or_path) in shipped
         else Path(name_or_path).expanduser()
     )
+    name = f"event pack {name_or_path}"
     try:
-        return EventPack.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+        with file.open("rb") as stream:
+            content = stream.read(MAX_DOCUMENT_BYTES + 1)
+        if len(content) > MAX_DOCUMENT_BYTES:
+            raise TooLargeError(f"{name} is larger than {MAX_DOCUMENT_BYTES >> 20} MB.")
+        text = decode_text(content, name)
+        if _DEEP_KEY.search(text):
+            raise TooLargeError(f"{name} has a key of more than {_MAX_KEY_PARTS} parts.")
+        return EventPack.model_validate(tomllib.loads(text))
     except OSError as error:
         cause = f"{error.strerror}. Give a TOML file, or one of: {', '.join(shipped)}"
-    except UnicodeDecodeError:
-        cause = "not UTF-8 text. Save it as UTF-8"
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        cause = f"not valid TOML: {error}"
     except ValidationError as error:
-        cause = "; ".join(map(_mistake, error.errors()))
-    raise BadInputError(f"event pack {name_or_path}: {cause}.")
+        cause = "; ".join(map(_mistake, error.errors()[:_MISTAKES_NAMED]))
+    except RecursionError:
+        cause = "its lists or tables nest too deeply"
+    except ValueError as error:
+        cause = f"not valid TOML: {error}"
+    raise BadInputError(f"{name}: {cause}.")
 
 
 def _mistake(error: ErrorDetails) -> str:
-    """Counts from 1, as someone who reads the file does: `tracks[2].name`."""
+    """Describes a mistake, counting from 1 as a reader of the file does: `tracks[2].name`."""
     steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in error["loc"])
     key = "".join(steps).lstrip(".")
     match error["type"]:
