@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -15,6 +16,7 @@ from almanac_search.stores.files import FileStore
 from tests.support import models
 from tests.support.fields import RECORDS
 
+FAULTS = Path(__file__).parents[1] / "data" / "faults"
 KITES = "Keeps a diary of kite flights and wind speeds, and tells flyers which kite to take today."
 KITE_URL = "https://huggingface.co/spaces/jam/kites"
 LINKS = "[Demo](https://youtu.be/k1te5)\n\nhttps://x.com/kites/status/1"
@@ -45,22 +47,29 @@ def codes(view, content):
 
 
 def test_a_sound_readme_has_no_findings_and_does_not_echo_itself(view):
-    review = review_readme(readme(), view)
+    review = review_readme(readme(), view, page=13)
     assert (review.findings, review.track, review.itself.page) == ((), "backyard", 13)
     assert review.check.verdict == "unwritten"
     assert 13 not in [match.page for match in review.check.near]
 
 
-def test_the_same_project_under_another_title_is_an_echo(view):
-    review = review_readme(readme(title="Windy"), view)
+@pytest.mark.parametrize(
+    "content", [readme(), readme(title="Windy"), readme(title="Windy", more=f"After {KITE_URL}")]
+)
+def test_a_page_is_not_the_entrant_s_own_for_its_title_or_a_link_to_it(view, content):
+    review = review_readme(content, view)
     assert (review.itself, review.check.echoes[0].title) == (None, "Kite Log")
 
 
-def test_a_renamed_project_is_known_by_its_link_or_its_page_number(view):
-    linked = review_readme(readme(title="Windy", more=f"Try it: {KITE_URL}"), view)
-    told = review_readme(readme(title="Windy"), view, page=13)
-    assert linked.itself.page == told.itself.page == 13
-    assert linked.check.verdict == told.check.verdict == "unwritten"
+@pytest.mark.parametrize("name", ["compare.md", "offgrid.md"])
+def test_a_model_or_an_api_that_is_only_mentioned_is_nothing_to_mend(view, name):
+    assert codes(view, (FAULTS / "readmes" / name).read_bytes()) == []
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_readme_from_notepad_is_read(view, encoding):
+    content = readme(title="Café Kites").decode().encode(encoding)
+    assert review_readme(content, view).title == "Café Kites"
 
 
 @pytest.mark.parametrize(
@@ -160,13 +169,13 @@ def test_what_is_no_readme_is_refused(view):
     with pytest.raises(TooLargeError, match="1 MB"):
         review_readme(readme().ljust(MAX_DOCUMENT_BYTES + 1), view)
     with pytest.raises(BadInputError, match="UTF-8"):
-        review_readme(b"\x89PNG\r\n", view)
+        review_readme(b"\x89PNG\r\n\x1a\n\0\0", view)
 
 
 def test_the_command_prints_the_review(event_home, tmp_path):
     (tmp_path / "README.md").write_bytes(readme("track:bakyard"))
     runner = CliRunner(env={"ALMANAC_HOME": str(event_home), "ALMANAC_EMBED_MODEL": models.MINILM})
-    command = ["review", str(tmp_path / "README.md"), "--field", "jam"]
+    command = ["review", str(tmp_path / "README.md"), "--field", "jam", "--page", "13"]
     shown = runner.invoke(build_cli(), command).stdout
     assert "not counting your own page 13" in shown
     assert '"track:backyard"' in shown

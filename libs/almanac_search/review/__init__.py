@@ -1,20 +1,19 @@
 """Reviews an entrant's own README before the judges do."""
 
-from collections.abc import Sequence
-
-from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.errors import TooLargeError
 from almanac_contracts.fields import FieldView
 from almanac_contracts.limits import MAX_DOCUMENT_BYTES
-from almanac_contracts.packs import Goal, Track, fold
-from almanac_contracts.pages import PageRef, Record
+from almanac_contracts.packs import Goal, Track
+from almanac_contracts.pages import Record
 from almanac_contracts.reviews import Finding, Review
 from almanac_search.readme.card import Card, read_card
 from almanac_search.readme.prose import says_little
 from almanac_search.readme.repository import repository_record
 from almanac_search.review.claims import claim_findings, claimed_prizes
-from almanac_search.review.links import Link, link_findings, links_in
+from almanac_search.review.links import link_findings, links_in
 from almanac_search.review.tags import tag_findings
 from almanac_search.verdict.passages import read_project
+from almanac_serving.text_file import decode_text
 
 # The verdict is calibrated on pitches of a few sentences, not on whole write-ups.
 _PITCH_CHARS = 300
@@ -23,12 +22,17 @@ _HUB_SUMMARY_CHARS = 60
 
 
 def review_readme(readme: bytes, view: FieldView, *, page: int | None = None) -> Review:
-    """`page` is the project's own page, for when neither its title nor a link shows that."""
-    card = read_card(_text(readme))
+    """Reviews a README. `page` is the entrant's own, which the verdict leaves out.
+
+    Only the entrant can say so: a copy may bear the title of its original, or link to it.
+    """
+    if len(readme) > MAX_DOCUMENT_BYTES:
+        raise TooLargeError(f"The README is larger than {MAX_DOCUMENT_BYTES >> 20} MB.")
+    card = read_card(decode_text(readme, "The README"))
     record, _ = repository_record("", card, lambda name: "", {})
     pitch = _pitch(record)
     links = links_in(card)
-    itself = view.page(page).ref() if page is not None else _own_page(record, pitch, links, view)
+    itself = view.page(page).ref() if page is not None else None
     claimed = claimed_prizes(record.tags, card.body, view.pack)
     tracks = [prize.id for prize in claimed if isinstance(prize, Track)]
     goals = [prize for prize in claimed if isinstance(prize, Goal)]
@@ -48,37 +52,14 @@ def review_readme(readme: bytes, view: FieldView, *, page: int | None = None) ->
     )
 
 
-def _text(readme: bytes) -> str:
-    if len(readme) > MAX_DOCUMENT_BYTES:
-        raise TooLargeError(f"The README is larger than {MAX_DOCUMENT_BYTES >> 20} MB.")
-    try:
-        return readme.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadInputError("The README is not UTF-8 text. Save it as UTF-8 Markdown.") from None
-
-
 def _pitch(record: Record) -> str:
-    """The summary and the first passages that the field itself would search."""
+    """Returns the summary and the first passages that the field itself would search."""
     reading = read_project(record)
     pitch = ""
     for passage in reading.passages if reading else ():
         if len(pitch) < _PITCH_CHARS:
             pitch += f"{passage} " if passage[-1] in ".!?" else f"{passage}. "
     return pitch.strip()
-
-
-def _own_page(record: Record, pitch: str, links: Sequence[Link], view: FieldView) -> PageRef | None:
-    """The closest page with its title, or else the very closest if the README links to it."""
-    if not pitch:
-        return None
-    # In a search of several fields, the entry belongs to the first.
-    home = view.info.name.partition(",")[0]
-    close = [m for m in view.search(f"{record.title}. {pitch}", 20) if m.field == home]
-    title = fold(record.title)
-    named = [m for m in close if title in (fold(m.title), fold(m.id.rpartition("/")[2]))]
-    addresses = {link.address.rstrip("/") for link in links}
-    linked = [m for m in close[:1] if m.url in addresses]
-    return next((view.page(match.page).ref() for match in (*named, *linked)), None)
 
 
 def _card_findings(card: Card, pitch: str) -> list[Finding]:

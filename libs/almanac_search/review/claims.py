@@ -10,6 +10,7 @@ from almanac_search.model_sizes import NamedModel, named_models, over_cap
 from almanac_search.readme.blocks import readable
 from almanac_search.review.links import Link, candidates
 from almanac_search.review.tags import meant_prize
+from almanac_search.review.usage import affirmed, own_sections
 from almanac_search.tracks import prizes_by_tag
 
 _DENIAL = re.compile(
@@ -18,24 +19,26 @@ _DENIAL = re.compile(
 
 
 def claimed_prizes(tags: Sequence[str], body: str, pack: EventPack) -> list[Track | Goal]:
-    """By a tag, or by its name in the text, capitals and all: "field notes" may be just that."""
+    """Returns the prizes claimed by a tag, or by name with capitals: "field notes" is no claim."""
     by_tag = prizes_by_tag(pack)
     tagged = [meant_prize(tag, by_tag) for tag in tags]
     has_track = any(isinstance(prize, Track) for prize in tagged)
-    affirmed = _affirmed(readable(body))
+    undenied = _undenied(readable(body))
     return [
         prize
         for prize in pack.prizes
         if prize in tagged
-        or (prize.name in affirmed and not (has_track and isinstance(prize, Track)))
+        or (prize.name in undenied and not (has_track and isinstance(prize, Track)))
     ]
 
 
 def claim_findings(
     record: Record, body: str, links: Sequence[Link], goals: Sequence[Goal], pack: EventPack
 ) -> Iterator[Finding]:
-    text = "\n".join([*record.models, record.summary, readable(body)])
-    models = named_models(text)
+    said = f"{record.summary}\n{readable(body)}"
+    text = "\n".join([*record.models, said])
+    used = "\n".join([*record.models, affirmed(own_sections(said))])
+    models = named_models(used)
     for model in over_cap(models, pack.max_model_billions):
         message = f"{model} is over the cap of {pack.max_model_billions:g}B parameters."
         yield Finding(code="model_over_cap", message=message)
@@ -43,7 +46,7 @@ def claim_findings(
     for claim in (name for prize in pack.prizes for name in (prize.name, prize.tag) if name):
         text = re.sub(re.escape(claim), " ", text, flags=re.IGNORECASE)
     for goal in goals:
-        if against := _contradictions(goal, _affirmed(text), models):
+        if against := _contradictions(goal, used, models):
             message = f"It claims {goal.name}, but names {', '.join(against[:3])}."
             yield Finding(code="contradicted_claim", message=_with_needs(message, goal))
         elif missing := _missing_evidence(goal, text, links, models):
@@ -51,8 +54,8 @@ def claim_findings(
             yield Finding(code="unsupported_claim", message=_with_needs(message, goal))
 
 
-def _affirmed(text: str) -> str:
-    """Each clause up to its first denial, so that "calls no inference API" names none."""
+def _undenied(text: str) -> str:
+    """Returns each clause up to its first denial: "does not use llama.cpp" is no evidence."""
     return "\n".join(_DENIAL.split(clause)[0] for clause in re.split(r"[.;!?]\s|\n", text))
 
 
@@ -68,7 +71,7 @@ def _missing_evidence(
 ) -> str | None:
     # Evidence can itself be a denial: "no cloud". And a denial casts no doubt past a comma.
     denials = filter(_DENIAL.match, goal.evidence)
-    shown = phrases_in(_affirmed(text.replace(",", "\n")), goal.evidence) + phrases_in(
+    shown = phrases_in(_undenied(text.replace(",", "\n")), goal.evidence) + phrases_in(
         text, denials
     )
     if goal.evidence and not shown:

@@ -40,7 +40,7 @@ class Link:
 
 
 def links_in(card: Card) -> list[Link]:
-    """The models and data sets that the front matter lists count too: the Hub links them."""
+    """Returns a README's links, with those that the Hub makes of its models and data sets."""
     hub = "https://huggingface.co"
     links = [Link(f"{hub}/{model}") for model in card.lists.get("models", ())]
     links += [Link(f"{hub}/datasets/{name}") for name in card.lists.get("datasets", ())]

@@ -43,7 +43,7 @@ def tag_findings(
 
 
 def meant_prize(tag: str, by_tag: Mapping[str, Track | Goal]) -> Track | Goal | None:
-    """The track or goal that a tag claims, or would claim but for a slip of the finger."""
+    """Returns the track or goal that a tag claims, or would but for a slip of the finger."""
     folded = fold(tag)
     slips = min(2, (len(folded) + 1) // _LETTERS_A_SLIP)
     close = process.extractOne(folded, list(by_tag), scorer=OSA.distance, score_cutoff=slips)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from almanac_cli.tables import print_table
+from almanac_cli.tables import print_line, print_table
 from almanac_cli.verdicts import print_citations
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD
@@ -23,7 +23,7 @@ def review(
     ] = DEFAULT_FIELD,
     page: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Your own page, if it is listed under another title."),
+        typer.Option(metavar="N", help="Your own page, if the field lists it: it is not counted."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the review as JSON.")] = False,
 ) -> None:
@@ -50,10 +50,12 @@ def review(
 def _show(result: Review) -> None:
     check = result.check
     own = f", not counting your own page {result.itself.page}" if result.itself else ""
-    typer.echo(f"{check.verdict.upper()}: {result.title}")
+    print_line(f"{check.verdict.upper()}: {result.title}")
     typer.echo(check.question or f"{check.searched:,} pages of {check.field} were searched{own}.")
     typer.echo()
     print_citations(check)
+    if check.echoes and not result.itself:
+        typer.echo("If one of these pages is your own, leave it out with --page N.")
     typer.echo(f"{check.notice}\n" if check.notice else "")
     if result.findings:
         print_table(["", "To mend"], ((found.severity, found.message) for found in result.findings))
