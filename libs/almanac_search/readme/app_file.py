@@ -18,7 +18,7 @@ _TOOLKITS = {"gr", "gradio", "st", "streamlit"}
 
 
 def app_strings(source: str) -> str:
-    """From a Python app or a static page, one string a line."""
+    """Returns the strings that a Python app or a static page shows, one a line."""
     if source.lstrip().startswith("<"):
         blocks = html_blocks(source)
     else:
@@ -65,7 +65,7 @@ def _shown_arguments(call: ast.Call) -> list[ast.expr]:
 
 
 def _string(node: ast.expr, constants: Mapping[str, ast.expr]) -> str:
-    """A literal, the fixed parts of an f-string, or a name that is bound to either."""
+    """Reads a literal, the fixed parts of an f-string, or a name that is bound to either."""
     match constants.get(node.id) if isinstance(node, ast.Name) else node:
         case ast.Constant(value=str(text)):
             return text

@@ -35,7 +35,7 @@ class Block:
 
 
 def readable(markdown: str) -> str:
-    """The start of it, without comments, or embedded pictures that are longer than all its text."""
+    """Returns a text's start, without comments and embedded pictures, which can outweigh it."""
     unseen = r"<!--.*?(?:-->|\Z)|data:[\w/+.-]{1,40};base64,[\w+/=]+"
     return printable(re.sub(unseen, "", markdown, flags=re.DOTALL)[:_MAX_MARKUP_CHARS])
 
@@ -46,7 +46,7 @@ def markdown_blocks(markdown: str) -> list[Block]:
 
 
 def html_blocks(html: str) -> list[Block]:
-    """Without code blocks, comments, pictures and bare addresses."""
+    """Returns a page's blocks, without code, comments, pictures and bare addresses."""
     reader = _BlockReader()
     reader.feed(html)
     reader.close()

@@ -10,7 +10,10 @@ import yaml
 MAX_FRONT_MATTER_CHARS = 20_000
 
 _MAX_BRACKETS = 50
-_TEXT_KEYS = ("title", "short_description", "description", "app_file", "sdk", "url")
+_TEXT_KEYS = (
+    *("title", "short_description", "description", "app_file", "sdk", "url"),
+    *("status", "draft", "published"),
+)
 _LIST_KEYS = ("tags", "models", "datasets")
 _OPENING = re.compile(r"[\s\ufeff]*-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.{3})[ \t]*$", re.MULTILINE)
@@ -28,7 +31,7 @@ class Card:
 
 
 def read_card(readme: str) -> Card:
-    """Each key is read on its own, so that a broken one costs no other. It never raises."""
+    """Reads each key on its own, so that a broken one costs no other. It never raises."""
     front, body, problems = _split(re.sub(r"\r\n?", "\n", readme).replace("\xa0", " "))
     texts, lists = {}, {}
     parts = _KEY.split(textwrap.dedent(front))
@@ -59,7 +62,7 @@ def _load(key: str, written: str) -> object:
 
 
 def _split(readme: str) -> tuple[str, str, list[str]]:
-    """The front matter, the body, and what is wrong with the fences."""
+    """Returns the front matter, the body, and what is wrong with the fences."""
     opening = _OPENING.match(readme)
     if not opening:
         return "", readme.lstrip("\ufeff"), []

@@ -33,12 +33,12 @@ def reduce_readme(body: str) -> Reduction:
 
 
 def prose(blocks: Iterable[Block]) -> Iterator[str]:
-    """The paragraphs that are the project's own, each section's heading before its first."""
+    """Yields the paragraphs that are the project's own, each section's heading before its first."""
     heading = None
     dropped_level = None
     for block in blocks:
         if block.level and (dropped_level is None or block.level <= dropped_level):
-            dropped_level = block.level if _is_chore(block.text) else None
+            dropped_level = block.level if is_chore(block.text) else None
             heading = block.text
         elif dropped_level is None and _is_prose(block):
             if heading:
@@ -52,7 +52,7 @@ def says_little(text: str) -> bool:
 
 
 @cache
-def boilerplate(kind: Literal["sections", "paragraphs", "labels"]) -> re.Pattern[str]:
+def boilerplate(kind: Literal["sections", "people", "paragraphs", "labels"]) -> re.Pattern[str]:
     table = files(__package__).joinpath("boilerplate.toml").read_text(encoding="utf-8")
     return re.compile("|".join(tomllib.loads(table)[kind]), re.IGNORECASE)
 
@@ -63,13 +63,14 @@ def _is_title(block: Block) -> bool:
     return is_top and not boilerplate("sections").fullmatch(_words(block.text))
 
 
-def _is_chore(heading: str) -> bool:
+def is_chore(heading: str) -> bool:
+    """Tells whether a heading is that of installation, the licence, the team or the like."""
     first_part = re.split(r" and |[&/:,(]", heading, maxsplit=1)[0]
-    return boilerplate("sections").fullmatch(_words(first_part)) is not None
+    return any(boilerplate(kind).fullmatch(_words(first_part)) for kind in ("sections", "people"))
 
 
 def _words(heading: str) -> str:
-    """Without its number, emoji and punctuation."""
+    """Returns a heading without its number, emoji and punctuation."""
     return " ".join(re.findall(r"[^\W\d_]+|\+", heading))
 
 

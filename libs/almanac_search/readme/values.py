@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from dateutil import parser as date_parser
 
 from almanac_contracts.pages import Record
+from almanac_search.readme.personal import impersonal, public_id, public_link, without_names
 
 MAX_TITLE_CHARS = 200
 MAX_TEXT_CHARS = 20_000
@@ -20,7 +21,6 @@ MAX_LABELS = 100
 _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;]{0,20}m|[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\ufeff]"
 )
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[A-Za-z]{2,}")
 _NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d")
 _NOTHING = {"", "-", "n/a", "#n/a", "na", "nan", "none", "null", "tbd"}
 _YES = {"true", "yes", "y", "1", "x", "won", "winner", "✓"}
@@ -32,10 +32,10 @@ def printable(written: str) -> str:
 
 
 def text(value: object) -> str:
-    """Keeps lines and paragraphs. E-mail addresses are dropped: a field is public."""
+    """Returns a value as tidy text that keeps its lines and paragraphs."""
     if isinstance(value, list):
         return "\n".join(map(text, value))
-    lines = _EMAIL.sub("", _scalar(value)[:MAX_TEXT_CHARS]).splitlines()
+    lines = _scalar(value)[:MAX_TEXT_CHARS].splitlines()
     return re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(row.split()) for row in lines)).strip()
 
 
@@ -44,11 +44,11 @@ def line(value: object) -> str:
 
 
 def labels(value: object) -> tuple[str, ...]:
-    """From a list, or from one cell that lists several, perhaps as `['a', 'b']`."""
+    """Returns the labels in a list, or in one cell that lists several, perhaps as `['a', 'b']`."""
     if isinstance(value, list):
         parts = [label for item in value for label in labels(item)]
     else:
-        listed = re.sub(r"^\[(.*)\]$", r"\1", text(value))
+        listed = re.sub(r"^\[([^]]*)\]$", r"\1", impersonal(text(value)))
         parts = [part.strip(" '\"")[:MAX_TITLE_CHARS] for part in re.split(r"[,;|\n]", listed)]
     return tuple(dict.fromkeys(filter(None, parts)))[:MAX_LABELS]
 
@@ -57,8 +57,16 @@ def is_nothing(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.strip().lower() in _NOTHING)
 
 
+def is_yes(value: object) -> bool:
+    return str(value).strip().lower() in _YES
+
+
+def is_no(value: object) -> bool:
+    return str(value).strip().lower() in _NO
+
+
 def is_day_first(dates: Iterable[object]) -> bool | None:
-    """How a column writes dates such as 04/07/2023; `None` if no date in it settles that."""
+    """Tells how a column writes dates such as 04/07/2023; `None` if no date settles that."""
     orders = set()
     for value in dates:
         if isinstance(value, str) and (parts := _NUMERIC_DATE.match(value.strip())):
@@ -70,18 +78,25 @@ def is_day_first(dates: Iterable[object]) -> bool | None:
 
 
 def make_record(
-    values: Mapping[str, object], day_first: bool | None = None
+    values: Mapping[str, object], day_first: bool | None = None, people: Collection[str] = ()
 ) -> tuple[Record, list[str]]:
-    """The record, and why any value was left out of it. One bad value loses no project."""
+    """Returns a record, and why any value was left out of it. One bad value loses no project.
+
+    Personal details are removed from every part, and so are the names and handles in `people`.
+    """
+
+    def public(value: object) -> str:
+        return text(impersonal(without_names(text(value), people), fields["title"]))
+
     readers: dict[str, Callable[[object], object]] = {
-        "title": lambda value: line(value)[:MAX_TITLE_CHARS],
-        "id": lambda value: _scalar(value).strip() or None,
-        "summary": line,
-        "description": text,
+        "title": public_title,
+        "id": lambda value: public_id(_scalar(value).strip()) or None,
+        "summary": lambda value: line(public(value)),
+        "description": public,
         "url": _web_address,
         "tags": labels,
         "models": labels,
-        "event": lambda value: line(value)[:MAX_TITLE_CHARS],
+        "event": lambda value: line(public(value))[:MAX_TITLE_CHARS],
         "winner": _yes_or_no,
         "likes": _count,
         "created_at": lambda value: _moment(value, day_first),
@@ -108,22 +123,33 @@ def _scalar(value: object) -> str:
     return "" if value is None else printable(str(value))
 
 
+def public_title(value: object) -> str:
+    written = line(value)
+    public = line(impersonal(written, written))
+    return (public if public == written else public.strip(" ,:|-\u2013\u2014"))[:MAX_TITLE_CHARS]
+
+
 def _web_address(value: object) -> str:
-    address = _scalar(value).strip()
-    if re.match(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}(/|$)", address):
-        address = f"https://{address}"
-    with suppress(ValueError):
-        parts = urlsplit(address)
-        if parts.scheme in ("http", "https") and parts.hostname and len(address.split()) == 1:
-            return address
-    raise ValueError("not an http(s) address")
+    """Returns the first of several links that can be published."""
+    cause = "not an http(s) address"
+    for given in value if isinstance(value, list) else [value]:
+        address = re.split(r"[,;]?\s(?=https?://)", line(given))[0]
+        if re.match(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}(/|$)", address):
+            address = f"https://{address}"
+        with suppress(ValueError):
+            parts = urlsplit(address)
+            if parts.scheme in ("http", "https") and parts.hostname and len(address.split()) == 1:
+                if public := public_link(address):
+                    return public
+                cause = "it leads to a person"
+    raise ValueError(cause)
 
 
 def _yes_or_no(value: object) -> bool:
-    answer = line(value).lower()
-    if answer not in _YES | _NO:
+    answer = line(value)
+    if not is_yes(answer) and not is_no(answer):
         raise ValueError("neither yes nor no")
-    return answer in _YES
+    return is_yes(answer)
 
 
 def _count(value: object) -> int:

@@ -10,21 +10,39 @@ from almanac_index.sources.harvest import MAX_JSON_DEPTH
 
 TIDE = {"title": "Tide Teller", "description": "Reads tide tables aloud."}
 LOOM = {"title": "Hum Loom", "description": "Turns a hum into a knitting chart."}
+EVENT = {"name": "Spring Jam", "description": "A weekend by the sea."}
+JUDGE = {"name": "Ada Quince", "about": "Judges things."}
 
 
 def lines(*objects):
     return "".join(json.dumps(each) + "\n" for each in objects)
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "A.JSON"])
+@pytest.mark.parametrize("name", ["a.jsonl", "A.JSON"])
 @pytest.mark.parametrize(
     "content",
     [
         lines(TIDE, LOOM),
         "\ufeff" + lines(TIDE, LOOM).replace("\n", "\r\n\r\n"),
         json.dumps([TIDE, LOOM], indent=2),
+        lines(TIDE, LOOM).encode("utf-16"),
         json.dumps({"title": "Our event", "projects": [TIDE, LOOM]}),
+        json.dumps(EVENT | {"teamsAndWork": [TIDE, LOOM], "judges": [JUDGE]}),
+        json.dumps({"count": 2, "results": [TIDE, LOOM]}),
+        json.dumps({"data": {"hackathon": EVENT | {"entries": [TIDE, LOOM]}}}),
+        json.dumps({"data": {"projects": {"edges": [{"node": TIDE}, {"node": LOOM}]}}}),
+        json.dumps({"records": [{"fields": TIDE}, {"fields": LOOM}]}),
+        json.dumps({"tide": TIDE, "loom": LOOM}),
+        json.dumps(EVENT | {"projects": {"tide": TIDE, "loom": LOOM}}),
+        json.dumps([EVENT | {"submissions": [TIDE]}, EVENT | {"submissions": [LOOM]}, EVENT]),
+        lines(EVENT | {"projects": [TIDE, LOOM]}, EVENT | {"submissions": []}),
+        json.dumps({"teams": [{"name": "Ada's", "project": each} for each in (TIDE, LOOM)]}),
+        json.dumps(EVENT | {"tracks": [{"name": "Sea", "projects": [TIDE, LOOM]}]}),
+        json.dumps([TIDE | {"members": [JUDGE], "related_projects": [LOOM]}, LOOM]),
+        json.dumps([TIDE | {"winners": [{"name": "Ada"}]}, LOOM | {"hack": {"name": "Jam"}}]),
+        lines(TIDE, {"Name": LOOM["title"], "About": LOOM["description"]}),
     ],
+    ids=lambda content: "",
 )
 def test_every_layout_gives_the_same_records(read, name, content):
     assert read(name, content).records == (Record(**TIDE), Record(**LOOM))
@@ -42,7 +60,7 @@ def test_every_documented_key_is_read_and_others_are_ignored(read):
         "likes": 3,
         "created_at": "2026-06-05T14:00:00+02:00",
     }
-    (record,) = read("a.jsonl", lines(full | {"owner": "Someone", "status": "draft"})).records
+    (record,) = read("a.jsonl", lines(full | {"owner": "Someone", "status": "live"})).records
     assert record == Record(**full | {"id": "7"})
     assert record.created_at == datetime(2026, 6, 5, 12, tzinfo=UTC)
 
@@ -78,10 +96,11 @@ def test_text_stays_text_but_loses_what_cannot_be_shown(read):
     assert record.description == "Inspiration\n\nAsk\nWhat it does"
 
 
-def test_two_projects_cannot_share_an_id(read):
-    harvest = read("a.jsonl", lines(TIDE | {"id": "x"}, LOOM | {"id": "x"}))
-    assert [record.title for record in harvest.records] == ["Tide Teller"]
-    assert harvest.skipped == (Remark("line 2", "another project has the same id"),)
+def test_projects_that_share_an_id_are_all_kept_without_it(read):
+    namesake = TIDE | {"description": LOOM["description"]}
+    harvest = read("a.jsonl", lines(*(each | {"id": "x"} for each in (TIDE, LOOM, namesake))))
+    assert harvest.records == (Record(**TIDE), Record(**LOOM), Record(**namesake))
+    assert [warning.where for warning in harvest.warnings] == ["line 1", "line 2", "line 3"]
 
 
 def test_like_records_with_no_id_are_both_kept(read):
@@ -98,7 +117,7 @@ def test_like_records_with_no_id_are_both_kept(read):
         (lines(TIDE, "words"), "line 2 is not an object"),
         ('{"title": "A", "likes": ' + "9" * 5000 + "}", "line 1 holds a number too long"),
         (lines({"label": "A"}), 'no column is clearly the project\'s title.*"label"'),
-        (lines(TIDE).encode() + '{"title": "Café"}'.encode("cp1252"), "line 2 is not UTF-8"),
+        ('{"name": "jam", "resources": [{"path": "p.csv"}]}', 'keeps its rows in "p.csv"'),
     ],
     ids=range(8),
 )

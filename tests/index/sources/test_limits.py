@@ -7,12 +7,8 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from almanac_index.sources.harvest import (
-    MAX_DOCUMENT_BYTES,
-    MAX_JSON_DEPTH,
-    MAX_ROWS,
-    MAX_SOURCE_BYTES,
-)
+from almanac_contracts.limits import MAX_DOCUMENT_BYTES
+from almanac_index.sources.harvest import MAX_JSON_DEPTH, MAX_ROWS, MAX_SOURCE_BYTES
 
 READER = """
 import resource, sys

@@ -56,8 +56,13 @@ def workbook(**sheets):
         ("a.xlsx", workbook(Entries=ROWS)),
         ("a.xlsx", workbook(Judges=[["Name"], ["A Judge"]], Entries=[["Spring jam"], [], *ROWS])),
         ("a.xlsx", workbook(Monday=ROWS[:2], Tuesday=[ROWS[0], ROWS[2]])),
+        ("a.csv", delimited(ROWS).encode("cp1252")),
+        ("a.csv", delimited(ROWS).replace("\r\n", "\r")),
+        ("a.txt", delimited(ROWS, "\t").encode("utf-16")),
+        ("a.xlsx", workbook(Workshops=[["Title", "Abstract"], ["Git", "Learn it"]], All=ROWS)),
+        ("a.xlsx", workbook(A=ROWS[:2], B=[["Title", "Pitch", "Likes"], [*ROWS[2][:2], 7]])),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_a_table_reads_the_same_however_it_was_saved(read, name, content):
     harvest = read(name, content)
@@ -97,7 +102,7 @@ def test_a_name_beside_an_email_address_is_not_taken_for_the_title(read):
 
 
 def test_a_table_that_describes_nothing_says_how_to_map_it(read):
-    (warning,) = read("a.csv", "Title,Blurb\nTide Teller,Reads tides\n").warnings
+    (warning,) = read("a.csv", "Title,Gist\nTide Teller,Reads tides\n").warnings
     assert '--column "description=COLUMN"' in warning.reason
 
 
@@ -206,3 +211,35 @@ def test_a_workbook_that_expands_hugely_is_refused_before_it_is_unpacked(read):
 def test_a_damaged_workbook_is_named_as_one(read, content):
     with pytest.raises(BadInputError, match=r"not a readable \.xlsx"):
         read("a.xlsx", content)
+
+
+def test_whatever_is_not_read_of_a_workbook_is_reported(read):
+    scores = [["Project", "Score"], ["Tide Teller", 9]]
+    harvest = read("a.xlsx", workbook(Entries=[["Made on", "Monday"], *ROWS], Scores=scores))
+    assert harvest.records == RECORDS
+    assert [skip.where for skip in harvest.skipped] == ["Entries row 1", "sheet Scores"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_rows_between_two_stray_quotes_are_not_swallowed(read, delimiter):
+    table = 'title|summary|tags\nA|"Reads tides|sea\nB|Knits|wool\nC|Fits a 7"|tablet\n'
+    with pytest.raises(BadInputError, match="line 2 has a stray"):
+        read("a.csv", table.replace("|", delimiter))
+
+
+def test_a_cell_of_several_lines_with_commas_is_one_cell(read):
+    story = "Reads tides, aloud\nSaves 1,000 steps\nKnits,too"
+    (record,) = read("a.csv", delimited([["title", "description"], ["A", story]])).records
+    assert record.description == story
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_table_with_no_header_is_read_by_column_numbers(read, delimiter):
+    rows = [
+        ["Tide Teller", "Reads the tide tables, aloud, to swimmers", "Track"],
+        ["2", "Knits a scarf from any tune that you hum", "Wool"],
+    ]
+    with pytest.raises(BadInputError, match=r'no header row.*1 "Tide Teller", 2 "Reads.*title=1'):
+        read("a.csv", delimited(rows, delimiter))
+    harvest = read("a.csv", delimited(rows, delimiter), columns=["title=1", "summary=2"])
+    assert [[record.title, record.summary] for record in harvest.records] == [r[:2] for r in rows]

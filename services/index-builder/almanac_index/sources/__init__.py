@@ -41,6 +41,7 @@ def read_source(
         raise BadInputError(f"{error.filename or source}: {error.strerror or error}.") from None
     except AlmanacError as error:
         raise type(error)(f"{source}: {error}") from None
+    found.drop_shared_ids()
     return Harvest(
         tuple(found.records),
         tuple(found.skipped),

@@ -1,54 +1,34 @@
-"""Which column holds which part of a project. A column that is not named here is never read."""
+"""Finds which column holds which part of a project. No other column is ever published."""
 
+import re
+import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from importlib.resources import files
+from typing import Literal
 
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.packs import fold
 
 Columns = Mapping[str, Sequence[str]]
-"""The names of the columns that fill each part of a record."""
+"""The names of the columns for each part of a record, likeliest first."""
 
-# Likeliest first. Each may also be preceded by "project" or "submission".
+TEXT_PARTS = frozenset({"summary", "description", "readme"})
+
+_TABLE = tomllib.loads(files(__package__).joinpath("headings.toml").read_text("utf-8"))
+_OURS = _TABLE["ours"]
 _HEADINGS = {
-    "title": ("title", "project name", "submission name", "project", "app name", "name"),
-    "id": ("id", "slug"),
-    "summary": ("summary", "tagline", "short description", "elevator pitch", "one-liner", "pitch"),
-    "description": (
-        "description",
-        "about the project",
-        "plain description",
-        "long description",
-        "describe your project",
-        "what it does",
-        "abstract",
-        "about",
-        "details",
-    ),
-    "url": ("url", "link", "devpost link", "demo url", "demo link", "repo url", "repository"),
-    "tags": (
-        "tags",
-        "keywords",
-        "built with",
-        "track",
-        "tracks",
-        "category",
-        "categories",
-        "opt-in prize",
-        "opt-in prizes",
-    ),
-    "models": ("models", "model", "models used"),
-    "event": ("event", "hackathon", "event name"),
-    "winner": ("winner", "won", "is winner"),
-    "likes": ("likes", "votes", "upvotes", "stars"),
-    "created_at": ("created at", "created", "submitted at", "submitted", "date", "timestamp"),
-    "status": ("project status", "submission status"),
-    "readme": ("readme body", "readme"),
-    "app": ("app file source",),
+    part: [re.compile(f"({_OURS})?(?:{form.replace('OURS', _OURS)})") for form in forms]
+    for part, forms in _TABLE["parts"].items()
 }
+# These may hold anything, so they are read only where nothing likelier is there.
+_VAGUE = {"name", "details", "about"}
+_LEADS = {"project": 0, "submission": 1, None: 2}
+_LONGEST_HEADING = 200
 
 
 def parse_mapping(pairs: Iterable[str]) -> Columns:
-    """From the `PART=COLUMN` pairs that an organiser gives."""
+    """Parses the `PART=COLUMN` pairs that an organiser gives."""
     mapping: dict[str, list[str]] = {}
     for pair in pairs:
         part, equals, column = pair.partition("=")
@@ -60,40 +40,54 @@ def parse_mapping(pairs: Iterable[str]) -> Columns:
     return mapping
 
 
+def is_kind(name: str, kind: Literal["contact", "people", "projects", "others"]) -> bool:
+    """Tells what the name of a column, a sheet or a list says of its contents."""
+    return re.search(_TABLE["kinds"][kind], fold(name[:_LONGEST_HEADING])) is not None
+
+
 def recognise(names: Iterable[str], mapping: Columns) -> Columns:
-    """The organiser's own mapping comes first. An empty one (`url=`) leaves that part out."""
-    present: dict[str, str] = {}
-    for name in names:
-        present.setdefault(fold(name), name)
-    present.pop("", None)
-    # Beside an e-mail address, a bare "name" is as likely to be a person's.
-    personal = {"name"} if any("email" in name for name in present) else set()
+    """Finds each part's columns. A mapped part has only its own; `url=` leaves that part out."""
+    names = [name for name in names if name]
     taken = {fold(name) for chosen in mapping.values() for name in chosen}
-    columns = {}
-    for part, headings in _HEADINGS.items():
-        if part in mapping:
-            found = [fold(name) for name in mapping[part] if fold(name) in present]
-        else:
-            forms = (lead + fold(h) for h in headings for lead in ("project", "submission", ""))
-            found = [form for form in forms if form in present and form not in taken | personal]
-            found = found if part == "tags" else found[:1]
-        if found:
-            columns[part] = [present[name] for name in found]
+    ranked = sorted(
+        (found, at, name)
+        for at, name in enumerate(names)
+        if (found := _part(name[:_LONGEST_HEADING])) and fold(name) not in taken
+    )
+    columns: dict[str, list[str]] = {}
+    for (part, *_), _, name in ranked:
+        if part not in mapping and not (part in columns and fold(name) in _VAGUE):
+            columns.setdefault(part, []).append(name)
+    for part, chosen in mapping.items():
+        if found_names := [n for c in chosen if c for n in names if fold(n) == fold(c)]:
+            columns[part] = found_names
     return columns
 
 
-def require_columns(names: Sequence[str], mapping: Columns) -> Columns:
-    """As `recognise`, but refuses a table that has no title or lacks a mapped column."""
-    listed = ", ".join(f'"{name[:40]}"' for name in names[:30] if name)
+def require_mapped(names: Sequence[str], mapping: Columns) -> None:
+    """Refuses a mapping that names a column which is not there."""
     present = set(map(fold, names))
     for part, chosen in mapping.items():
         for name in chosen:
             if name and fold(name) not in present:
-                raise BadInputError(f'no column "{name}" for the {part}. There are: {listed}.')
-    columns = recognise(names, mapping)
-    if "title" not in columns:
-        raise BadInputError(
-            f"no column is clearly the project's title. There are: {listed}. "
-            'Name it with --column "title=COLUMN".'
-        )
-    return columns
+                raise BadInputError(
+                    f'no column "{name}" for the {part}. There are: {listed(names)}.'
+                )
+
+
+def listed(names: Sequence[str]) -> str:
+    """Quotes the first names for a message, in which they must not steer a terminal."""
+    return ", ".join(
+        f'"{"".join(filter(str.isprintable, name[:60]))}"' for name in names[:30] if name
+    )
+
+
+@lru_cache(maxsize=4096)
+def _part(name: str) -> tuple[str, int, int] | None:
+    """Returns the part that a heading names, and its rank among that part's headings."""
+    folded = fold(re.sub(r"\(.*\)|^\d+[.)] ", "", name))
+    for part, forms in _HEADINGS.items():
+        for rank, form in enumerate(forms):
+            if match := form.fullmatch(folded):
+                return part, rank, _LEADS.get(match[1], len(_LEADS))
+    return None

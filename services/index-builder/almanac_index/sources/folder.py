@@ -1,75 +1,77 @@
-"""Reads a folder of READMEs: a Markdown file, or a folder with a README, for each project."""
+"""Reads a folder of READMEs, and the pages in it that list several entries."""
 
-import os
-from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from almanac_contracts.errors import BadInputError
 from almanac_contracts.limits import MAX_DOCUMENT_BYTES
-from almanac_index.sources.harvest import Advance, Gathering
-from almanac_search.readme.card import read_card
+from almanac_index.sources.folder_layout import EntryFile, find_entries
+from almanac_index.sources.harvest import Advance, Gathering, Remark
+from almanac_index.sources.markdown import listed_entries
+from almanac_index.sources.rows import Row, gather_rows
+from almanac_index.sources.status import why_unpublished
+from almanac_search.readme.card import Card, read_card
+from almanac_search.readme.form import shared_lines
 from almanac_search.readme.repository import repository_record
-
-_READMES = ("readme.md", "readme.markdown", "readme.txt", "readme")
+from almanac_serving.text_file import decode_text
 
 
 def gather_folder(root: Path, advance: Advance) -> Gathering:
-    gathering = Gathering()
-    loose = [file for file in sorted(root.iterdir()) if _is_markdown(file)]
-    files = [*loose, *_nested_readmes(root)]
+    found = find_entries(root)
+    files = [item for item in found if isinstance(item, EntryFile)]
+    rows: list[Row | Remark] = [item for item in found if isinstance(item, Remark)]
+    cards: dict[EntryFile, Card] = {}
     for done, file in enumerate(files, 1):
-        where = file.relative_to(root).as_posix()
-        is_nested = file.parent != root
-        project = file.parent if is_nested else file.with_suffix("")
-        read_beside = partial(_read_beside, file.parent) if is_nested else lambda _: ""
-        if not is_nested and file.name.lower() in _READMES and len(files) > 1:
-            gathering.skip(where, "the folder's own README")
-        elif not _is_inside(file, root):
-            gathering.skip(where, "a link to a file outside the folder")
+        where = file.path.relative_to(root).as_posix()
+        try:
+            text = _read(file.path, root)
+        except BadInputError as error:
+            rows.append(Remark(where, str(error)))
+            continue
+        card = read_card(text)
+        status = {key: card.texts.get(key) for key in ("status", "draft", "published")}
+        if reason := why_unpublished(status):
+            rows.append(Remark(where, reason))
+        elif listed := _listed(text, file.project.name):
+            rows += (replace(row, where=f"{where} {row.where}") for row in listed)
         else:
-            try:
-                card = read_card(_read(file))
-            except ValueError as error:
-                gathering.skip(where, str(error))
-            else:
-                known = {"id": project.relative_to(root).as_posix()}
-                gathering.add(where, *repository_record(project.name, card, read_beside, known))
+            cards[file] = card
         advance(done, len(files))
+    gathering = gather_rows(rows, {})
+    form = shared_lines([card.body for card in cards.values()])
+    for file, card in cards.items():
+        read_beside = partial(_read_beside, file.project) if file.has_folder else lambda _: ""
+        known = {"id": file.project.relative_to(root).as_posix()}
+        record, problems = repository_record(file.project.name, card, read_beside, known, form)
+        gathering.add(file.path.relative_to(root).as_posix(), record, problems)
     return gathering
 
 
-def _is_markdown(file: Path) -> bool:
-    is_hidden = file.name.startswith(".")
-    return file.suffix.lower() in (".md", ".markdown") and file.is_file() and not is_hidden
+def _listed(text: str, name: str) -> list[Row | Remark]:
+    """Returns the entries that a page lists, if it is such a page and their titles are clear."""
+    rows = listed_entries(text, name, {}, expected=False)
+    with suppress(BadInputError):
+        gather_rows(rows, {})
+        return rows
+    return []
 
 
-def _nested_readmes(root: Path) -> Iterator[Path]:
-    """The topmost README on each branch: any below it belong to the same project."""
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__")))
-        by_lower = {name.lower(): name for name in names}
-        readme = next((by_lower[name] for name in _READMES if name in by_lower), None)
-        if readme and Path(folder) != root:
-            subfolders.clear()
-            yield Path(folder, readme)
-
-
-def _is_inside(file: Path, folder: Path) -> bool:
-    """An entrant's repository may link to any file of the organiser's."""
-    return file.is_file() and file.resolve().is_relative_to(folder.resolve())
-
-
-def _read(file: Path) -> str:
-    if file.stat().st_size > MAX_DOCUMENT_BYTES:
-        raise ValueError(f"larger than {MAX_DOCUMENT_BYTES >> 20} MB")
+def _read(file: Path, folder: Path) -> str:
     try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError("not UTF-8 text; save it as UTF-8") from None
+        # An entrant's repository may link to any file of the organiser's.
+        if not (file.is_file() and file.resolve().is_relative_to(folder.resolve())):
+            raise BadInputError("a link to a file outside the folder")
+        if file.stat().st_size > MAX_DOCUMENT_BYTES:
+            raise BadInputError(f"larger than {MAX_DOCUMENT_BYTES >> 20} MB")
+        return decode_text(file.read_bytes())
+    except OSError as error:
+        raise BadInputError(f"cannot be read: {error.strerror}") from None
 
 
 def _read_beside(folder: Path, name: str) -> str:
     try:
-        return _read(folder / name) if _is_inside(folder / name, folder) else ""
-    except ValueError:
+        return _read(folder / name, folder)
+    except BadInputError:
         return ""

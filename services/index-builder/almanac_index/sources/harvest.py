@@ -1,5 +1,6 @@
 """What reading a source gives, and the limits on what is read."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -34,13 +35,31 @@ class Gathering:
     warnings: list[Remark] = field(default_factory=list)
     # Where the source itself says when it was made.
     as_of: date | None = None
+    # Where each record came from.
+    _places: list[str] = field(default_factory=list)
 
     def add(self, where: str, record: Record, problems: Iterable[str]) -> None:
         self.records.append(record)
+        self._places.append(where)
         self.warnings += [Remark(where, problem) for problem in problems]
 
     def skip(self, where: str, reason: str) -> None:
         self.skipped.append(Remark(where, reason))
+
+    def merge_tags(self, place: int, repeat: Record) -> None:
+        """Adds a repeated row's tags to its record: Devpost wrote a row for each prize entered."""
+        first = self.records[place]
+        tags = tuple(dict.fromkeys(first.tags + repeat.tags))
+        self.records[place] = first.model_copy(update={"tags": tags})
+
+    def drop_shared_ids(self) -> None:
+        """Takes an id from all who share it, so that links and texts keep their pages apart."""
+        uses = Counter(record.id for record in self.records if record.id)
+        for place, record in enumerate(self.records):
+            if record.id and uses[record.id] > 1:
+                self.records[place] = record.model_copy(update={"id": None})
+                reason = "id left out: another project has the same"
+                self.warnings.append(Remark(self._places[place], reason))
 
 
 @dataclass(frozen=True)

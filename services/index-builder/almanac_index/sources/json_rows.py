@@ -4,48 +4,38 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from itertools import count, islice
+from pathlib import Path
 from typing import Any
 
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_index.sources.columns import Columns
 from almanac_index.sources.harvest import MAX_JSON_DEPTH, MAX_JSON_OBJECTS, MAX_ROWS, Gathering
-from almanac_index.sources.rows import Row, gather_rows
+from almanac_index.sources.json_entries import EntryFinder
+from almanac_index.sources.rows import gather_rows
+from almanac_serving.text_file import decode_text
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
-def gather_json(text: str, mapping: Columns) -> Gathering:
-    """From objects one after another, a list of them, or an object with a `projects` list."""
-    rows: list[Row] = []
-    as_of = None
-    for line, value in islice(_values(text), MAX_ROWS + 1):
-        if isinstance(value, dict) and _holds_projects(value):
-            with suppress(ValueError):
-                as_of = datetime.fromisoformat(str(value.get("generated_at"))).date()
-            value = value["projects"]
-        if isinstance(value, list):
-            rows += (_row(f"record {n}", item) for n, item in enumerate(value[: MAX_ROWS + 1], 1))
-        else:
-            rows.append(_row(f"line {line}", value))
-    return replace(gather_rows(rows, mapping), as_of=as_of)
-
-
-def _holds_projects(value: dict[str, Any]) -> bool:
-    projects = value.get("projects")
-    return isinstance(projects, list) and all(isinstance(item, dict) for item in projects[:1])
-
-
-def _row(where: str, value: object) -> Row:
-    if not isinstance(value, dict):
-        raise BadInputError(f'{where} is not an object such as {{"title": "..."}}.')
-    return Row(where, value)
+def gather_json(path: Path, mapping: Columns) -> Gathering:
+    """Reads objects one after another, a list of them, or whatever an export wraps them in."""
+    values = list(islice(_values(decode_text(path.read_bytes())), MAX_ROWS + 1))
+    finder = EntryFinder(mapping)
+    alone = len(values) == 1
+    rows = (
+        row for line, value in values for row in finder.rows(value, f"line {line}", alone=alone)
+    )
+    gathering = gather_rows(rows, mapping)
+    if alone and isinstance(outermost := values[0][1], dict):
+        with suppress(ValueError):
+            gathering.as_of = datetime.fromisoformat(str(outermost.get("generated_at"))).date()
+    return gathering
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
-    """Each top-level value, with the line that it starts on."""
+    """Yields each top-level value, with the line that it starts on."""
     objects = count(1)
 
     def counted(value: dict[str, Any]) -> dict[str, Any]:

@@ -1,24 +1,39 @@
 """Turns the rows of a table, or the objects of a JSON file, into records."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from almanac_contracts.errors import TooLargeError
+from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.packs import fold
 from almanac_contracts.pages import Record
-from almanac_index.sources.columns import Columns, require_columns
+from almanac_index.sources.columns import (
+    TEXT_PARTS,
+    Columns,
+    is_kind,
+    listed,
+    recognise,
+    require_mapped,
+)
 from almanac_index.sources.harvest import MAX_ROWS, Gathering, Remark
+from almanac_index.sources.status import why_unpublished
 from almanac_search.readme.app_file import app_strings
 from almanac_search.readme.card import read_card
+from almanac_search.readme.personal import is_contact
 from almanac_search.readme.prose import reduce_readme, says_little
 from almanac_search.readme.values import is_day_first, is_nothing, make_record
 
-_UNPUBLISHED = re.compile(r"draft|hidden|withdrawn|spam", re.IGNORECASE)
 _FOOTER = re.compile(r"(grand |sub)?totals?:?|[-=`*_ ]+", re.IGNORECASE)
 _DEVPOST_SUBMISSION = re.compile(r"https?://[\w-]+\.devpost\.com/submissions/(\d+)")
 # Devpost writes the month first, wherever the event is.
 _DEVPOST_DATES = {"Project Created At", "Submission Created At"}
+_VIDEO = re.compile(r"(https?://)?(www\.)?(youtube\.com|youtu\.be|vimeo\.com|loom\.com)/")
+# Five words, or a phrase in a script that has no spaces.
+_PROSE = re.compile(r"(?:[^\s,|]+,? +){3}[^\s,|]+ +\S|.*[\u3040-\u9fff]{8}")
+# The rows that are looked at to learn what a column holds.
+_SAMPLE = 500
 
 
 @dataclass(frozen=True)
@@ -28,64 +43,176 @@ class Row:
     problems: tuple[str, ...] = ()
 
 
-def gather_rows(source: Iterable[Row], mapping: Columns) -> Gathering:
-    rows = list(islice(source, MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
+@dataclass(frozen=True)
+class _Layout:
+    """What the columns hold, in all rows that have the same ones."""
+
+    columns: Columns
+    people: Sequence[str]
+
+
+def gather_rows(source: Iterable[Row | Remark], mapping: Columns) -> Gathering:
+    """Gives every row a record or a reason. A `Remark` is something that a reader passed over."""
+    items = list(islice(source, MAX_ROWS + 1))
+    if len(items) > MAX_ROWS:
         raise TooLargeError(f"more than {MAX_ROWS:,} rows. Split it into several fields.")
-    gathering = Gathering()
+    gathering = Gathering(skipped=[item for item in items if isinstance(item, Remark)])
+    rows = [item for item in items if isinstance(item, Row)]
     if not rows:
         return gathering
-    names = list(dict.fromkeys(name for row in rows for name in row.cells))
-    columns = require_columns(names, mapping)
-    if not columns.keys() & {"summary", "description", "readme"}:
-        reason = 'no column says what a project does; name one with --column "description=COLUMN"'
-        gathering.warnings.append(Remark("every row", reason))
-    day_first = _date_order(rows, columns.get("created_at", ()))
-
+    layouts = _layouts(rows, mapping)
+    laid_out = [(row, layouts[tuple(row.cells)]) for row in rows]
+    gathering.warnings += _unread(laid_out, mapping)
+    day_first = _date_order(laid_out)
     places: dict[object, int] = {}
-    for row in rows:
-        values = {part: _value(row, chosen) for part, chosen in columns.items()}
-        if unpublished := _UNPUBLISHED.search(str(values.get("status"))):
-            gathering.skip(row.where, unpublished[0].lower())
+    for row, layout in laid_out:
+        status = {name: row.cells[name] for name in layout.columns.get("status", ())}
+        if reason := why_unpublished(status):
+            gathering.skip(row.where, reason)
             continue
-        record, problems = make_record(_described(values), day_first)
-        if not record.title:
-            gathering.skip(row.where, "no title")
-            continue
-        if _FOOTER.fullmatch(record.title) and not (record.summary or record.description):
-            gathering.skip(row.where, "not a project")
+        values = _values(row, layout.columns, mapping)
+        record, problems = make_record(values, day_first, _people(row, layout, values))
+        if reason := _why_no_project(record, values):
+            gathering.skip(row.where, reason)
             continue
         record = _with_devpost_id(record)
+        key = (record.id, record.url, record.title, record.summary, record.description)
         # With neither id nor link, two like rows may be two entries: that is for `twins` to say.
-        key = record.id or ((record.url, record.title) if record.url else row.where)
-        if key in places:
-            gathering.skip(row.where, _merge(gathering, places[key], record))
+        if key in places and (record.id or record.url):
+            gathering.merge_tags(places[key], record)
+            gathering.skip(row.where, "a further row of the same project")
         else:
             places[key] = len(gathering.records)
             gathering.add(row.where, record, (*row.problems, *problems))
     return gathering
 
 
-def _value(row: Row, chosen: Sequence[str]) -> object:
-    if len(chosen) == 1:
-        return row.cells.get(chosen[0])
-    return [cell for name in chosen if not is_nothing(cell := row.cells.get(name))]
+def _layouts(rows: Sequence[Row], mapping: Columns) -> dict[tuple[str, ...], _Layout]:
+    """Recognises each set of columns: sheets and JSON objects need not all have the same."""
+    found = {names: recognise(names, mapping) for names in {tuple(row.cells): 0 for row in rows}}
+    every_name = list(dict.fromkeys(name for names in found for name in names))
+    require_mapped(every_name, mapping)
+    if "title" not in mapping and _name_is_personal(rows, found):
+        found = {
+            names: recognise((name for name in names if fold(name) != "name"), mapping)
+            for names in found
+        }
+    if not any("title" in columns for columns in found.values()):
+        raise BadInputError(
+            f"no column is clearly the project's title. There are: {listed(every_name)}. "
+            'Name it with --column "title=COLUMN".'
+        )
+    return {
+        names: _Layout(columns, [n for n in _others(names, columns) if is_kind(n, "people")])
+        for names, columns in found.items()
+    }
 
 
-def _described(values: Mapping[str, object]) -> Mapping[str, object]:
-    """A `projects.json` may carry each project's README and app file in place of a description."""
+def _name_is_personal(rows: Sequence[Row], found: Mapping[tuple[str, ...], Columns]) -> bool:
+    """Beside a likelier title or a way to reach someone, a bare "name" may be a person's."""
+    named = {names for names in found if "name" in map(fold, names)}
+    for names in named:
+        if fold(found[names].get("title", ["name"])[0]) != "name":
+            return True
+        if any(is_kind(name, "contact") for name in names):
+            return True
+    return any(
+        isinstance(cell, str) and is_contact(cell.strip()) and not cell.startswith("mailto:")
+        for row in rows[:_SAMPLE]
+        if tuple(row.cells) in named
+        for name, cell in row.cells.items()
+        if fold(name) != "name"
+    )
+
+
+def _others(names: Iterable[str], columns: Columns) -> list[str]:
+    read = {name for chosen in columns.values() for name in chosen}
+    return [name for name in names if name not in read]
+
+
+def _values(row: Row, columns: Columns, mapping: Columns) -> dict[str, object]:
+    """Takes each part from its first filled column. Tags and mapped columns are joined."""
+    values: dict[str, object] = {}
+    for part, names in columns.items():
+        cells = [row.cells[name] for name in names]
+        filled = [cell for cell in cells if not is_nothing(cell)]
+        if part == "url" and filled:
+            values[part] = sorted(filled, key=lambda cell: bool(_VIDEO.match(str(cell))))
+        elif len(filled) > 1 and (part == "tags" or (part in mapping and part != "id")):
+            values[part] = filled
+        else:
+            # Another column's id could be that of another project.
+            values[part] = filled[0] if filled and part != "id" else cells[0]
     readme, app = values.get("readme"), values.get("app")
-    if not is_nothing(values.get("description")) or not (readme or app):
-        return values
-    description = reduce_readme(read_card(str(readme or "")).body).text
-    if says_little(description):
-        description += f"\n\n{app_strings(str(app or ''))}"
-    return {**values, "description": description}
+    # A `projects.json` may carry each project's README and app file in place of a description.
+    if is_nothing(values.get("description")) and (readme or app):
+        description = reduce_readme(read_card(str(readme or "")).body).text
+        if says_little(description):
+            description += f"\n\n{app_strings(str(app or ''))}"
+        values["description"] = description
+    return values
 
 
-def _date_order(rows: Sequence[Row], chosen: Sequence[str]) -> bool | None:
-    day_first = is_day_first(_value(row, chosen) for row in rows)
-    return False if day_first is None and _DEVPOST_DATES.intersection(chosen) else day_first
+def _people(row: Row, layout: _Layout, values: Mapping[str, object]) -> set[str]:
+    """Returns the row's full names and handles. A lone first name is too like an ordinary word."""
+    names: set[str] = set()
+    before = ""
+    for column in layout.people:
+        cell = row.cells[column]
+        for written in cell if isinstance(cell, list) else [cell]:
+            for part in written.values() if isinstance(written, dict) else [written]:
+                if isinstance(part, str):
+                    names.update(re.split(r"[,;|\n&]| and ", part[:1000]))
+        if isinstance(cell, str) and re.search("lastname|surname", fold(column)):
+            names.add(f"{before} {cell.strip()}")
+        before = str(cell).strip()
+    title = fold(str(values.get("title")))
+    return {
+        name
+        for name in map(str.strip, names)
+        if (name[:1].isupper() and " " in name) or re.fullmatch(r"[a-zA-Z]{3,}[\d_][\w.-]*", name)
+        if fold(name) not in title
+    }
+
+
+def _why_no_project(record: Record, values: Mapping[str, object]) -> str | None:
+    if not record.title:
+        written = values.get("title")
+        is_personal = isinstance(written, str) and any(map(str.isalnum, written))
+        return "the title is a personal detail" if is_personal else "no title"
+    if _FOOTER.fullmatch(record.title) and not (record.summary or record.description):
+        return "not a project"
+    return None
+
+
+def _unread(laid_out: Sequence[tuple[Row, _Layout]], mapping: Columns) -> list[Remark]:
+    """Names each column of prose that is not read, and says so if nothing describes a project."""
+    advice = 'name it with --column "description=COLUMN"'
+    balance: Counter[str] = Counter()
+    for row, layout in laid_out[:: len(laid_out) // _SAMPLE + 1]:
+        read = " ".join(map(str, _values(row, layout.columns, mapping).values()))
+        for name, cell in row.cells.items():
+            if isinstance(cell, str) and cell.strip() and name not in layout.people:
+                start = cell.strip()[:200]
+                is_lost = _PROSE.match(" ".join(start.split())) and start[:20] not in read
+                balance[name] += 1 if is_lost else -1
+    remarks = [
+        Remark(f"column {listed([name])}", f"prose that was not read; to publish it, {advice}")
+        for name, lost in balance.items()
+        if lost >= 0
+    ]
+    if not any(TEXT_PARTS & layout.columns.keys() for _, layout in laid_out):
+        remarks.append(Remark("every row", f"no column says what a project does; {advice}"))
+    return remarks
+
+
+def _date_order(laid_out: Sequence[tuple[Row, _Layout]]) -> bool | None:
+    dated = [
+        (row, name) for row, layout in laid_out for name in layout.columns.get("created_at", ())
+    ]
+    day_first = is_day_first(row.cells[name] for row, name in dated)
+    is_devpost = any(name in _DEVPOST_DATES for _, name in dated)
+    return False if day_first is None and is_devpost else day_first
 
 
 def _with_devpost_id(record: Record) -> Record:
@@ -93,13 +220,3 @@ def _with_devpost_id(record: Record) -> Record:
     if record.id is None and (submission := _DEVPOST_SUBMISSION.match(record.url or "")):
         return record.model_copy(update={"id": f"devpost:{submission[1]}"})
     return record
-
-
-def _merge(gathering: Gathering, place: int, repeat: Record) -> str:
-    """Devpost's older export has a row for each prize entered. Gives the reason for the skip."""
-    first = gathering.records[place]
-    if first.title != repeat.title:
-        return "another project has the same id"
-    tags = tuple(dict.fromkeys(first.tags + repeat.tags))
-    gathering.records[place] = first.model_copy(update={"tags": tags})
-    return "a further row of the same project"
