@@ -44,17 +44,6 @@ class MeteredEmbedder(Embedder, Protocol):
         """`embed`, with the number of tokens read. Setting `cancel` stops it between batches."""
 
 
-class Transcriber(Protocol):
-    def status(self) -> ModelStatus:
-        """Never waits for the model and never raises."""
-
-    def transcribe(self, audio: bytes, cancel: Event | None = None) -> str:
-        """The words in an audio file of any common format; empty for silence.
-
-        Setting `cancel` stops it between stretches of speech.
-        """
-
-
 class ToolSpec(Value):
     name: str
     description: str = ""

@@ -1,7 +1,9 @@
 """Calls another service, and raises its coded errors as if it ran in this process."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property, partial
+from threading import Event
 from typing import Any, TypeVar
 
 import httpx
@@ -11,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from almanac_contracts import errors
 from almanac_contracts.errors import AlmanacError, BusyError, ModelUnavailableError
 from almanac_contracts.models import ModelStatus
+from almanac_serving.cancellation import hanging_up
 from almanac_serving.logs import REQUEST_ID, REQUEST_ID_HEADER
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
@@ -54,16 +57,17 @@ class ServiceClient:
         Bad input and overload keep their codes, and so do the errors in `passes_on`.
         """
         self._passes_on = {error.code: error for error in passes_on}
-        self._http = httpx.Client(
+        self._client_with = partial(
+            httpx.Client,
             # OpenAI's clients are given the URL with /v1, so people write it either way.
             base_url=url.rstrip("/").removesuffix("/v1"),
             headers={"Authorization": f"Bearer {key}"} if key else None,
             timeout=httpx.Timeout(timeout, connect=_CONNECT_SECONDS),
-            # The service bounds its own queue.
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=32),
             # Docker hands every container the host's proxy, which cannot see the compose network.
             trust_env=False,
         )
+        # The service bounds its own queue.
+        self._http = self._client_with(limits=httpx.Limits(max_keepalive_connections=32))
         self._service = f"The {name} service at {self._http.base_url.netloc.decode() or url}"
         self._last_model = name
         self._recent_status = ttl_cache(ttl=1)(self._ask_status)
@@ -87,14 +91,38 @@ class ServiceClient:
                 f"{self._service} gave a reply outside its contract. Check its URL."
             ) from error
 
-    @contextmanager
-    def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
+    def stream(
+        self, method: str, path: str, **options: Any
+    ) -> AbstractContextManager[httpx.Response]:
         """A successful reply, unread. Leaving the block hangs up, which stops the work."""
+        return self._stream(self._http, method, path, **options)
+
+    @contextmanager
+    def stream_until(
+        self, cancel: Event, method: str, path: str, **options: Any
+    ) -> Iterator[httpx.Response]:
+        """`stream`, which also hangs up when `cancel` is set, even while the service is silent."""
+        with (
+            hanging_up(cancel) as extensions,
+            self._stream(
+                self._unpooled, method, path, extensions=extensions, **options
+            ) as response,
+        ):
+            yield response
+
+    @cached_property
+    def _unpooled(self) -> httpx.Client:
+        return self._client_with(limits=httpx.Limits(max_keepalive_connections=0))
+
+    @contextmanager
+    def _stream(
+        self, http: httpx.Client, method: str, path: str, **options: Any
+    ) -> Iterator[httpx.Response]:
         headers = dict(options.pop("headers", {}))
         if request_id := REQUEST_ID.get():
             headers[REQUEST_ID_HEADER] = request_id
         try:
-            with self._http.stream(method, path, headers=headers, **options) as response:
+            with http.stream(method, path, headers=headers, **options) as response:
                 if not response.is_success:
                     raise self._error(response)
                 yield response

@@ -4,13 +4,15 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from threading import Event
 
 import pytest
 
 from almanac_asr import catalog
 from almanac_asr.local import LocalTranscriber
 from almanac_asr.runtimes import nemo
-from almanac_contracts.errors import ModelUnavailableError
+from almanac_contracts.audio import Listening
+from almanac_contracts.errors import BadInputError, ModelUnavailableError
 from almanac_serving.settings import Settings
 from tests.asr.nemo_environment import nemo_python
 from tests.support.models import WHISPER
@@ -74,16 +76,24 @@ def test_the_full_set_uses_nemo_and_the_bare_repository_does_not():
 
 def test_nemotron_runs_through_transformers(tmp_path):
     save_tiny_nemotron(tmp_path)
-    words = LocalTranscriber(Settings(asr_model=str(tmp_path))).transcribe(speak(IDEA)).split()
-    assert set(words) == {"owl"}
-    assert len(words) > 30
+    nemotron = LocalTranscriber(Settings(asr_model=str(tmp_path)))
+    (passage,) = nemotron.listen(speak(IDEA), Listening(timed=True), Event())
+    assert set(passage.text.split()) == {"owl"}
+    assert len(passage.words) > 30
+    assert passage.words[0].end < 0.5 < 3 < passage.words[-1].start <= passage.recording_seconds
+    for name, value in (("prompt", "Owls"), ("temperature", 0.5)):
+        with pytest.raises(BadInputError, match=name):
+            next(nemotron.listen(speak(IDEA), Listening(**{name: value}), Event()))
 
 
 @pytest.mark.full
 def test_nemotron_runs_through_nemo(note):
     # Its results are not strings: https://github.com/mudler/LocalAI/pull/10012
-    transcript = last_line_of(nemo_python(), HERE / "through_nemo.py", note)
+    transcript, timed = last_line_of(nemo_python(), HERE / "through_nemo.py", note)
     assert set(transcript) == {"o"}
+    (word,) = timed["words"]
+    assert word["word"] == transcript
+    assert word["start"] < 0.5 < 3 < word["end"]
 
 
 def test_a_nemo_file_without_nemo_names_both_ways_out(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ def finder():
 
 
 def seconds(stretches):
-    return sum(map(len, stretches)) / SAMPLE_RATE
+    return sum(len(getattr(part, "samples", part)) for part in stretches) / SAMPLE_RATE
 
 
 def test_one_word_a_faint_voice_and_a_noisy_room_are_all_heard(finder):
@@ -36,7 +36,7 @@ def test_long_speech_is_cut_between_words_and_none_is_lost(finder):
     stretches = finder.stretches(speech)
     assert len(stretches) > 2
     assert all(5 < seconds([stretch]) <= 30 for stretch in stretches)
-    assert all(np.abs(stretch[-400:]).max() < 0.01 for stretch in stretches[:-1])
+    assert all(np.abs(stretch.samples[-400:]).max() < 0.01 for stretch in stretches[:-1])
     assert seconds(stretches) == pytest.approx(seconds([speech]), abs=0.1)
 
 

@@ -3,12 +3,14 @@
 import json
 import sys
 from pathlib import Path
+from threading import Event
 
 import torch
 from nemo.collections.asr.models import EncDecRNNTModel
 from omegaconf import OmegaConf
 
 from almanac_asr.local import LocalTranscriber
+from almanac_contracts.audio import Listening
 from almanac_serving.settings import Settings
 
 MODULES = "nemo.collections.asr.modules"
@@ -52,7 +54,8 @@ def main(path):
     checkpoint = str(note.with_name("tiny.nemo"))
     model.save_to(checkpoint)
     transcriber = LocalTranscriber(Settings(asr_model=checkpoint))
-    print(json.dumps(transcriber.transcribe(note.read_bytes())))
+    (timed,) = transcriber.listen(note.read_bytes(), Listening(timed=True), Event())
+    print(json.dumps([transcriber.transcribe(note.read_bytes()), timed.model_dump()]))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
+from almanac_contracts.audio import Transcriber
 from almanac_contracts.conversations import ConversationStore
 from almanac_contracts.errors import UnknownFieldError
-from almanac_contracts.models import Brain, MeteredEmbedder, Transcriber
+from almanac_contracts.models import Brain, MeteredEmbedder
 from almanac_serving.settings import Settings
 
 if TYPE_CHECKING:
