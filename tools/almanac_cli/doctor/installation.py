@@ -6,8 +6,9 @@ from functools import partial
 from tempfile import TemporaryFile
 
 from almanac_cli.doctor.findings import Finding, examine
+from almanac_contracts.audio import Transcriber
 from almanac_contracts.errors import ModelUnavailableError, UnknownSessionError
-from almanac_contracts.models import Brain, Embedder, Transcriber
+from almanac_contracts.models import Brain, Embedder
 from almanac_gateway.wiring import Loadable, Wiring
 
 
