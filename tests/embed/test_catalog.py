@@ -26,7 +26,8 @@ def configure(folder, **config):
 def test_each_set_has_its_model():
     assert catalog.choose(Settings()).id == "sentence-transformers/all-mpnet-base-v2"
     full = catalog.choose(Settings(models="full"))
-    assert full.id.endswith(":embeddinggemma-300m-qat-Q8_0.gguf")
+    assert full.id.endswith(":embeddinggemma-300M-Q8_0.gguf")
+    assert full.dense_layers == ("dense_2", "dense_3")
     assert full.prefixes == GEMMA
 
 

@@ -32,15 +32,15 @@ def compact():
     return [catalog.choose(Settings(models="compact")).id for catalog in (asr, brain, embed)]
 
 
-def gguf(model, precision):
+def gguf(model, precision, *flags):
     """A repository or folder as llama.cpp's own script converts it. Made once, within a minute."""
     folder = CACHE / f"gguf-{version('llama-cpp-python')}"
-    file = folder / f"{Path(model).name}-{precision.upper()}.gguf"
+    file = folder / f"{Path(model).name}-{precision.upper()}{''.join(flags)}.gguf"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         if not file.exists():
             partial = file.with_suffix(".partial")
-            options = ["--outtype", precision, "--outfile", partial]
+            options = ["--outtype", precision, "--outfile", partial, *flags]
             _run(_converter(folder), fetch(str(model), "the test's model"), *options)
             partial.rename(file)
     return file

@@ -21,13 +21,14 @@ class Prefixes:
 
 @dataclass(frozen=True)
 class EmbedModel:
-    # `repo`, `repo:file.gguf` or a path. A GGUF runs through llama.cpp, anything else through
-    # sentence-transformers.
+    # `repo`, `repo:file.gguf` or a path. Its ending picks the runtime.
     id: str
     # None stands for those in the model's own config.
     prefixes: Prefixes | None = None
     parameters: int | None = None
     licence: str | None = None
+    # Layers after the pooling that a GGUF must hold. llama.cpp runs without them, and says nothing.
+    dense_layers: tuple[str, ...] = ()
 
 
 _GEMMA = Prefixes(query="task: search result | query: ", document="title: none | text: ")
@@ -36,17 +37,22 @@ COMPACT = EmbedModel(
     "sentence-transformers/all-mpnet-base-v2", Prefixes(), 109_000_000, "apache-2.0"
 )
 FULL = EmbedModel(
-    "ggml-org/embeddinggemma-300m-qat-q8_0-GGUF:embeddinggemma-300m-qat-Q8_0.gguf",
+    "ggml-org/embeddinggemma-300M-GGUF:embeddinggemma-300M-Q8_0.gguf",
     _GEMMA,
     308_000_000,
     "gemma",
+    dense_layers=("dense_2", "dense_3"),
 )
 CATALOG = (
     COMPACT,
     FULL,
-    # This build has the two dense layers that the one above very likely lacks:
+    # Fields have been built with this one. By its size it lacks the dense layers:
     # https://github.com/ggml-org/llama.cpp/issues/18677
-    replace(FULL, id="ggml-org/embeddinggemma-300M-GGUF:embeddinggemma-300M-Q8_0.gguf"),
+    replace(
+        FULL,
+        id="ggml-org/embeddinggemma-300m-qat-q8_0-GGUF:embeddinggemma-300m-qat-Q8_0.gguf",
+        dense_layers=(),
+    ),
     EmbedModel("sentence-transformers/all-MiniLM-L6-v2", Prefixes(), 23_000_000, "apache-2.0"),
     # Its prefixes are in its model card only.
     EmbedModel("intfloat/e5-small-v2", Prefixes("query: ", "passage: "), 33_000_000, "mit"),
@@ -81,7 +87,7 @@ def prefixes_of(model: EmbedModel) -> Prefixes:
 
 
 def identity_of(model: EmbedModel, prefixes: Prefixes) -> str:
-    """Equal exactly when the weights and the prefixes are. It is stored with every index."""
+    """Returns the name stored with every index, which changes with the weights or the prefixes."""
     name = model.id
     if Weights.parse(model.id).path:
         path = fetch(model.id, SETTING)

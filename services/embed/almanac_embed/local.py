@@ -13,13 +13,11 @@ from almanac_contracts.models import Embeddings, ModelStatus, TextKind, Vectors
 from almanac_embed import catalog, windows
 from almanac_embed.batching import Batcher
 from almanac_embed.runtimes import Runtime
-from almanac_embed.runtimes.llama import open_gguf
-from almanac_embed.runtimes.sentence_transformers import SentenceTransformersRuntime
+from almanac_embed.runtimes.opening import open_runtime
 from almanac_serving.cancellation import stop_if_cancelled
 from almanac_serving.embeddings.api import well_formed
 from almanac_serving.lifecycle import Loader
 from almanac_serving.settings import Settings
-from almanac_serving.weights import Weights, fetch
 
 _REMEMBERED_TEXTS = 256
 # A call with more texts than this is a bulk job, which would only flush the memory.
@@ -88,11 +86,6 @@ class LocalEmbedder:
         batcher = Batcher(runtime.encode)
         warm_up = batcher.encode(windows.split("A first idea.", self._prefixes.query, runtime))
         return _Loaded(runtime, batcher, dimensions=warm_up.shape[1])
-
-
-def open_runtime(model: catalog.EmbedModel) -> Runtime:
-    path = fetch(model.id, catalog.SETTING)
-    return open_gguf(path) if Weights.parse(model.id).is_gguf else SentenceTransformersRuntime(path)
 
 
 def _embed(texts: Sequence[str], prefix: str, loaded: _Loaded, cancel: Event) -> list[_Embedded]:

@@ -13,8 +13,8 @@ from almanac_cli.training.material import load_material
 from almanac_contracts.errors import BadInputError, ModelUnavailableError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_embed import catalog
-from almanac_embed.local import open_runtime
 from almanac_embed.runtimes import Runtime
+from almanac_embed.runtimes.opening import open_runtime
 from almanac_gateway.routes.status import Status
 from almanac_gateway.wiring import Wiring
 from almanac_search.stores.store import Build

@@ -20,8 +20,9 @@ _STREAMS = 4
 _LOAD_THE_EMBEDDER = """
 import os
 from almanac_serving.settings import Settings
-from almanac_embed import catalog, local
-local.open_runtime(catalog.choose(Settings()))
+from almanac_embed import catalog
+from almanac_embed.runtimes.opening import open_runtime
+open_runtime(catalog.choose(Settings()))
 os._exit(0)
 """
 

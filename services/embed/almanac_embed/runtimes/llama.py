@@ -13,6 +13,7 @@ import numpy as np
 
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Vectors
+from almanac_embed.catalog import SETTING, EmbedModel
 from almanac_embed.runtimes import Runtime
 
 # EmbeddingGemma's full context.
@@ -22,7 +23,7 @@ _MOST_THREADS = 8
 
 
 class LlamaRuntime:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, dense_layers: Sequence[str] = ()) -> None:
         import llama_cpp
 
         # All three sizes must match: with a smaller batch, text is cut or the process aborts.
@@ -39,6 +40,13 @@ class LlamaRuntime:
         if self._llama.pooling_type() == llama_cpp.LLAMA_POOLING_TYPE_NONE:
             raise ModelUnavailableError(
                 f"{file.name} is not an embedding model: it has no pooling."
+            )
+        # A file gives a dense layer's size exactly when it holds that layer's tensor.
+        sized = {key.partition(".")[2] for key in self._llama.metadata}
+        if missing := [layer for layer in dense_layers if f"{layer}_feat_out" not in sized]:
+            raise ModelUnavailableError(
+                f"{file} lacks the model's layers {' and '.join(missing)}, as early uploads did. "
+                f"Delete it to have it downloaded again, or point {SETTING} at a whole copy."
             )
         # Two calls at once on one context crash the process.
         self._lock = Lock()
@@ -62,16 +70,16 @@ class _Host(BaseManager):
 _Host.register("runtime", LlamaRuntime)
 
 
-def open_gguf(file: Path) -> Runtime:
+def open_gguf(file: Path, model: EmbedModel) -> Runtime:
     if find_spec("llama_cpp") is None:
         raise ModelUnavailableError(
             f"{file.name} needs llama-cpp-python. Install the `llama` extra, or use the compact "
             "models: ALMANAC_MODELS=compact."
         )
     if system() != "Darwin":
-        return LlamaRuntime(file)
+        return LlamaRuntime(file, model.dense_layers)
     # On macOS, llama.cpp and torch load rival OpenMP libraries and cannot share a process.
     host = _Host(ctx=get_context("spawn"))
     host.start()
-    runtime: Runtime = host.runtime(file)  # type: ignore[attr-defined]
+    runtime: Runtime = host.runtime(file, model.dense_layers)  # type: ignore[attr-defined]
     return runtime

@@ -16,7 +16,9 @@ _TOKENS_IN_AN_IDEA = 32
 def pack_weights(model: Any) -> None:
     """Lays float32 weights out for oneDNN once, as ONNX Runtime does, and not in every call.
 
-    For a text as short as an idea, that layout costs half as much again as the arithmetic.
+    For a text as short as an idea, that layout costs half as much again as the arithmetic. This
+    replaces each layer's `forward` with two private operators, because torch's public way to them,
+    `torch.compile`, needs a C++ compiler at run time. tests/embed/test_packing.py watches them.
     """
     import torch
 
