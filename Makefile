@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 # The tests run a dozen servers at once, and thread pools that spin would starve each other.
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup
+PYTEST := PYTHONUNBUFFERED=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --verbose --durations 10
 PRECOMPUTED := libs/almanac_search/precomputed
 MODELS ?= $(or $(ALMANAC_MODELS),compact)
 
@@ -31,6 +31,7 @@ test-tools: .venv/.dev
 
 contracts: .venv/.dev
 	$(BIN)/python -m almanac_cli.openapi contracts/openapi
+	$(BIN)/python -m almanac_cli.reference docs/reference.md
 
 # What a first verdict with the compact embedder would have to work out.
 precomputed: .venv/.compact
@@ -51,5 +52,6 @@ $(BIN)/python:
 # One stamp for each extra, so that a second start installs nothing and needs no network.
 .venv/.compact .venv/.full .venv/.dev: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --upgrade pip
+	scripts/install-cpu-torch $(BIN)/python -m pip
 	$(PIP) --editable '.[$*]'
 	touch $@
