@@ -19,7 +19,7 @@ class GatewaySettings(Settings):
     key_rate_limit: str = Field("12000/minute", description="Requests for each key.")
     trusted_proxies: str = Field(
         "",
-        description="Addresses or networks, separated by commas, whose `X-Forwarded-For` is believed.",
+        description="Addresses or networks, comma-separated, whose `X-Forwarded-For` is believed.",
     )
     trust_loopback: bool = Field(
         default_factory=lambda: "SPACE_ID" not in os.environ,
@@ -28,7 +28,7 @@ class GatewaySettings(Settings):
     )
     durable: bool = Field(
         True,
-        description="Whether conversations outlast a restart. If not, the page keeps a copy of its own.",
+        description="Whether conversations outlast a restart. If not, the page keeps a copy.",
     )
 
     @field_validator("rate_limit", "key_rate_limit")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 from fastapi import FastAPI, Request
 from gradio_client import Client
@@ -130,6 +131,14 @@ def test_a_voice_note_is_charged_to_its_own_visitor(space, gpu_calls):
     assert [token for token, _ in gpu_calls] == ["bo"]
 
 
+def test_no_forked_worker_keeps_a_socket_of_the_servers(space, scheduler):
+    assert space.client.post("/api/transcribe", files=NOTE).status_code == 200
+    port = httpx.URL(space.url).port
+    assert scheduler.workers
+    for worker in map(psutil.Process, scheduler.workers):
+        assert port not in [socket.laddr.port for socket in worker.net_connections()]
+
+
 def test_gradio_clients_visitor_is_charged_too(space, gpu_calls):
     client = Client(space.url, headers={"X-IP-Token": "cy"}, verbose=False, analytics_enabled=False)
     assert list(client.submit(RECEIPTS, api_name="/agent_turn"))[-1]["type"] == "done"
@@ -179,7 +188,7 @@ def test_the_full_sets_card_is_valid_and_states_its_models_and_budget(prebuilt):
     assert len(data["short_description"]) <= 60
     assert data.models == [
         "openbmb/MiniCPM5-1B",
-        "ggml-org/embeddinggemma-300m-qat-q8_0-GGUF",
+        "ggml-org/embeddinggemma-300M-GGUF",
         "nvidia/nemotron-speech-streaming-en-0.6b",
         "you/lora",
     ]

@@ -4,12 +4,12 @@ The Hub installs requirements before it copies a Space's files, so the Almanac c
 them. Its packages go in as plain folders.
 """
 
+import re
 import shutil
 from collections.abc import Collection
 from importlib.metadata import distribution
 from importlib.resources import as_file, files
 from pathlib import Path
-from pkgutil import iter_modules
 
 from packaging.requirements import Requirement
 
@@ -19,12 +19,14 @@ from almanac_serving.weights import Weights
 
 _DISTRIBUTION = "unwritten-almanac"
 _SYSTEM_PACKAGES = {"llama": ("build-essential", "cmake"), "nemo": ("libsndfile1",)}
+# The Hub compiles on one machine and runs on another, whose CPU may lack the first one's
+# instructions. With this, llama.cpp assumes no more than AVX2.
+_PIP_OPTIONS = {"llama-cpp-python": " --config-settings=cmake.define.GGML_NATIVE=OFF"}
+_OWN_IMPORT = re.compile(r"^ *(?:from|import) (almanac_\w+)", re.MULTILINE)
 
 
 def write_code(folder: Path, settings: Settings) -> None:
-    for package in _packages():
-        with as_file(files(package)) as source:
-            shutil.copytree(source, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
+    _copy_with_imports("almanac_gateway", folder)
     # So that the code can read its own version, as it does when installed.
     metadata = folder / "unwritten_almanac.dist-info" / "METADATA"
     metadata.parent.mkdir()
@@ -32,8 +34,9 @@ def write_code(folder: Path, settings: Settings) -> None:
     extras = extras_for(settings)
     system = ["ffmpeg", *(name for extra in extras for name in _SYSTEM_PACKAGES.get(extra, ()))]
     _write_lines(folder / "packages.txt", system)
+    lines = [line + _PIP_OPTIONS.get(Requirement(line).name, "") for line in requirements(extras)]
     # The Hub's builder pins `spaces` itself, and a second pin would clash with the next one.
-    _write_lines(folder / "requirements.txt", [*requirements(extras), "spaces"])
+    _write_lines(folder / "requirements.txt", [*lines, "spaces"])
 
 
 def extras_for(settings: Settings) -> list[str]:
@@ -60,10 +63,16 @@ def requirements(extras: Collection[str]) -> list[str]:
     return sorted(needed)
 
 
-def _packages() -> list[str]:
-    """Every package of the Almanac but the tools, which a Space never runs."""
-    found = {module.name for module in iter_modules() if module.name.startswith("almanac_")}
-    return sorted(found - {"almanac_cli"})
+def _copy_with_imports(package: str, folder: Path) -> None:
+    """Copies a package, and every package of the Almanac that it imports, however indirectly."""
+    copy = folder / package
+    if copy.exists():
+        return
+    with as_file(files(package)) as source:
+        shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    for module in copy.rglob("*.py"):
+        for imported in _OWN_IMPORT.findall(module.read_text("utf-8")):
+            _copy_with_imports(imported, folder)
 
 
 def _write_lines(file: Path, lines: list[str]) -> None:

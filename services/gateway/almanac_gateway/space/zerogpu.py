@@ -37,7 +37,7 @@ class ZeroGpu:
         return on_gpu
 
     def attach(self, app: gr.Server) -> None:
-        app.add_middleware(_CreditVisitor)
+        app.add_middleware(_GradioContext, server=app)
         # The Hub's guide wants a GPU function to be a Gradio handler. No client is offered these.
         for function in self.scheduled:
             app.api(function, api_visibility="private")
@@ -53,16 +53,23 @@ def _in_plain_words(title: str) -> ModelUnavailableError:
 
 
 @dataclass
-class _CreditVisitor:
-    """`spaces` reads the visitor's token from a variable that only Gradio's own routes set."""
+class _GradioContext:
+    """Sets, for every route, the two variables that only Gradio's own routes set for `spaces`.
+
+    The request names the visitor to charge. The blocks give the server's port: without it a forked
+    worker keeps the server's sockets open, and a connection that is used again hangs.
+    """
 
     app: ASGIApp
+    server: gr.Server
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        token = LocalContext.request.set(
-            gr.Request(Request(scope)) if scope["type"] == "http" else None
-        )
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request = LocalContext.request.set(gr.Request(Request(scope)))
+        blocks = LocalContext.blocks.set(self.server.get_blocks())
         try:
-            await self.app(scope, receive, send)
+            return await self.app(scope, receive, send)
         finally:
-            LocalContext.request.reset(token)
+            LocalContext.blocks.reset(blocks)
+            LocalContext.request.reset(request)
