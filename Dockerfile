@@ -13,6 +13,8 @@ FROM base AS compiler
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends build-essential libsndfile1 \
     && rm -rf /var/lib/apt/lists/*
+# An image may run on another CPU than the one that built it.
+ENV CMAKE_ARGS=-DGGML_NATIVE=OFF
 
 # It serves the model services' routes, and `almanac doctor` is run in it.
 FROM base AS gateway

@@ -9,6 +9,9 @@ x-almanac: &almanac
   stop_grace_period: 30s
   logging: &logging
     driver: local
+  # Docker's own limit can be 1,024. Qdrant wants 10,000, and so does Redis.
+  ulimits: &ulimits
+    nofile: {soft: 65535, hard: 65535}
 
 # The images have Python and no curl. A first start downloads models and builds a field.
 x-ready: &ready
@@ -108,15 +111,26 @@ services:
     user: "1000:1000"
     restart: unless-stopped
     logging: *logging
-    entrypoint: [vllm, serve]
-    # The brain parses tool calls itself, so vLLM needs no parser.
+    ulimits: *ulimits
+    # Compose can't compare a variable, and `none` means no adapter.
+    entrypoint:
+      - sh
+      - -c
+      - |
+        [ "$${ADAPTER:-none}" = none ] ||
+          set -- "$$@" --enable-lora --max-lora-rank 16 --lora-modules "mothback=$$ADAPTER"
+        exec vllm serve "$$@"
+      - vllm
+    # The brain parses tool calls itself, so vLLM needs no parser. Left to size its own cache, vLLM
+    # would count what asr loads meanwhile as its own. It then uses the share only to check for room.
     command: >-
       ${ALMANAC_BRAIN_MODEL:-openbmb/MiniCPM5-1B}
       --port 8000
       --max-model-len 8192
       --gpu-memory-utilization ${VLLM_GPU_SHARE:-0.35}
-      ${ALMANAC_BRAIN_ADAPTER:+--enable-lora --max-lora-rank 16 --lora-modules mothback=${ALMANAC_BRAIN_ADAPTER}}
+      --kv-cache-memory-bytes ${VLLM_CACHE_SIZE:-2G}
     environment:
+      ADAPTER: ${ALMANAC_BRAIN_ADAPTER:-}
       # The image has no account for this user, and torch asks for a name and a home.
       USER: almanac
       HOME: /tmp
@@ -141,6 +155,7 @@ services:
     user: "1000:1000"
     restart: unless-stopped
     logging: *logging
+    ulimits: *ulimits
     environment:
       QDRANT__TELEMETRY_DISABLED: "true"
     volumes: ["qdrant:/qdrant/storage"]
@@ -151,10 +166,11 @@ services:
       start_period: 5m
 
   redis:
-    image: redis:8.2.1-alpine
+    image: redis:8.2.3-alpine
     user: redis
     restart: unless-stopped
     logging: *logging
+    ulimits: *ulimits
     command: redis-server --appendonly yes --port 6379 --dir /data
     volumes: ["redis:/data"]
     healthcheck:

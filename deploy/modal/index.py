@@ -27,24 +27,31 @@ from almanac_serving.settings import Settings
 APP_NAME = "almanac-index"
 TEXTS_A_CONTAINER = 256
 MOST_CONTAINERS = 50
+# Not `parents`: in a container this file lies too near the root for that.
+ROOT = Path(__file__).parent / "../.."
+EXTRAS = ["index", "llama", "sentence-transformers"]
+PACKAGES = [
+    "almanac_contracts",
+    "almanac_embed",
+    "almanac_index",
+    "almanac_search",
+    "almanac_serving",
+]
 
 image = (
     modal.Image.debian_slim(python_version="3.12")
     .apt_install("build-essential", "cmake")
+    # The image is built on one CPU and runs on others.
+    .env({"CMAKE_ARGS": "-DGGML_NATIVE=OFF"})
+    .add_local_file(ROOT / "constraints.txt", "/constraints.txt", copy=True)
     .pip_install_from_pyproject(
-        str(Path(__file__).parent / "../../pyproject.toml"),
-        optional_dependencies=["index", "llama", "sentence-transformers"],
+        str(ROOT / "pyproject.toml"),
+        optional_dependencies=EXTRAS,
+        extra_options="--constraint /constraints.txt",
     )
     .env({"HF_HOME": "/kept/huggingface", "ALMANAC_HOME": "/kept/almanac"})
     # By default Modal copies only Python files, and these packages hold data too.
-    .add_local_python_source(
-        "almanac_contracts",
-        "almanac_embed",
-        "almanac_index",
-        "almanac_search",
-        "almanac_serving",
-        ignore=["**/__pycache__"],
-    )
+    .add_local_python_source(*PACKAGES, ignore=["**/__pycache__"])
 )
 # The weights and the calibration outlast a run here.
 kept = modal.Volume.from_name(APP_NAME, create_if_missing=True)

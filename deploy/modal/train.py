@@ -15,25 +15,30 @@ from almanac_cli.training.lora.recipe import Recipe
 
 APP_NAME = "almanac-train"
 KEPT = Path("/kept")
+# Not `parents`: in a container this file lies too near the root for that.
+ROOT = Path(__file__).parent / "../.."
+EXTRAS = ["brain", "index", "transformers"]
+PACKAGES = [
+    "almanac_advisor",
+    "almanac_brain",
+    "almanac_cli",
+    "almanac_contracts",
+    "almanac_index",
+    "almanac_search",
+    "almanac_serving",
+]
 
 image = (
     modal.Image.debian_slim(python_version="3.12")
+    .add_local_file(ROOT / "constraints.txt", "/constraints.txt", copy=True)
     .pip_install_from_pyproject(
-        str(Path(__file__).parent / "../../pyproject.toml"),
-        optional_dependencies=["brain", "index", "transformers"],
+        str(ROOT / "pyproject.toml"),
+        optional_dependencies=EXTRAS,
+        extra_options="--constraint /constraints.txt",
     )
     .env({"HF_HOME": f"{KEPT}/huggingface"})
     # By default Modal copies only Python files, and these packages hold data too.
-    .add_local_python_source(
-        "almanac_advisor",
-        "almanac_brain",
-        "almanac_cli",
-        "almanac_contracts",
-        "almanac_index",
-        "almanac_search",
-        "almanac_serving",
-        ignore=["**/__pycache__"],
-    )
+    .add_local_python_source(*PACKAGES, ignore=["**/__pycache__"])
 )
 kept = modal.Volume.from_name(APP_NAME, create_if_missing=True)
 app = modal.App(APP_NAME, image=image, volumes={str(KEPT): kept})
@@ -61,9 +66,9 @@ def main(
     max_steps: int = 0,
     push: str = "",
 ) -> None:
+    recipe = Recipe(epochs=epochs, rank=rank, max_steps=max_steps or None)
     folder = Path(out).absolute()
     folder.mkdir(parents=True, exist_ok=True)
-    recipe = Recipe(epochs=epochs, rank=rank, max_steps=max_steps or None)
     for name, content in train_on_gpu.remote(base, recipe).items():
         (folder / name).write_bytes(content)
     if push:

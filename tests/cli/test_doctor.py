@@ -59,6 +59,28 @@ def test_each_sick_container_is_named_with_what_to_do(monkeypatch):
         assert re.search(line, report), report
 
 
+@pytest.mark.parametrize(
+    ("gpu", "service", "status", "line"),
+    [
+        ("580.65.06, 7.5, Tesla T4", "vllm", 0, "ok +GPU +Tesla T4"),
+        ("575.57.08, 8.9, NVIDIA L4", "vllm", 1, "FAIL +GPU .*575.57.08.*R580"),
+        ("580.65.06, 7.0, Tesla V100", "vllm", 1, "FAIL +GPU .*V100.*7.5"),
+        ("No devices were found", "vllm", 0, "note +GPU .*R580"),
+        ("470.10, 6.1, GeForce GTX 1080", "brain", 0, "ok +container brain"),
+    ],
+)
+def test_a_gpu_or_driver_too_old_for_vllm_is_named(
+    gpu, service, status, line, monkeypatch, tmp_path
+):
+    (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\necho '{gpu}'")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    with serving(engine({"nvidia": {}}, {service: {"Status": "running"}})) as url:
+        monkeypatch.setenv("DOCKER_HOST", url.replace("http", "tcp"))
+        found, report = doctor("--docker")
+    assert found == status and re.search(line, report), report
+
+
 def test_a_healthy_lab_passes(monkeypatch):
     with serving(engine({"nvidia": {}}, {"redis": {"Status": "running"}})) as url:
         monkeypatch.setenv("DOCKER_HOST", url.replace("http", "tcp"))

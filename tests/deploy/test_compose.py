@@ -1,12 +1,14 @@
 """The deployment files, read by the real docker-compose and actionlint."""
 
+import os
 import re
 import subprocess
-import tomllib
 
 import pytest
+from packaging.version import Version
 
 from almanac_brain.catalog import BRAINS
+from almanac_cli.training.lora.recipe import MAX_RANK
 from almanac_gateway.settings import GatewaySettings
 from almanac_index.service.settings import IndexSettings
 from tests.support.lab import (
@@ -16,7 +18,6 @@ from tests.support.lab import (
     TOOLS,
     compose,
     compose_services,
-    image_extras,
 )
 
 SERVICES = {"gateway", "brain", "asr", "embed", "index-builder", "vllm", "qdrant", "redis"}
@@ -39,7 +40,7 @@ def test_it_needs_no_env_file_and_the_example_changes_nothing_that_runs(services
 
 
 def test_the_example_names_every_variable_that_compose_reads():
-    read = set(re.findall(r"\$\{(\w+)", (ROOT / "docker-compose.yml").read_text()))
+    read = set(re.findall(r"(?<!\$)\$\{(\w+)", (ROOT / "docker-compose.yml").read_text()))
     assert set(re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text(), re.M)) == read
 
 
@@ -57,6 +58,11 @@ def test_every_service_is_pinned_unprivileged_watched_and_restarted(services):
         assert service["restart"] == "unless-stopped", name
         assert not {"curl", "wget"} & set(service["healthcheck"]["test"]), name
         assert service["volumes"], name
+        assert service["ulimits"]["nofile"]["soft"] >= 10_000, name
+
+
+def test_redis_has_the_fix_for_cve_2025_49844(services):
+    assert Version(re.search(r":([\d.]+)", services["redis"]["image"])[1]) >= Version("8.2.2")
 
 
 def test_only_the_gateway_is_published_and_it_waits_for_neither_the_brain_nor_asr(services):
@@ -64,23 +70,37 @@ def test_only_the_gateway_is_published_and_it_waits_for_neither_the_brain_nor_as
     assert set(services["gateway"]["depends_on"]) == {"embed", "qdrant", "redis"}
 
 
-def test_every_image_has_a_target_whose_extras_exist():
-    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
-        "optional-dependencies"
-    ]
-    for overlays in ([], [CPU_OVERLAY]):
-        for service in compose_services("--profile", "train", overlays=overlays).values():
-            assert "build" not in service or set(image_extras(service).split(",")) <= set(extras)
+@pytest.fixture
+def vllm_arguments(tmp_path):
+    """Runs the container's entry point, with a `vllm` that prints its arguments."""
+    (tmp_path / "vllm").write_text('#!/bin/sh\nprintf "%s\\n" "$@"')
+    (tmp_path / "vllm").chmod(0o755)
+
+    def start(**variables):
+        vllm = compose_services(variables=variables)["vllm"]
+        command = [part.replace("$$", "$") for part in vllm["entrypoint"] + vllm["command"]]
+        env = vllm["environment"] | {"PATH": f"{tmp_path}:{os.defpath}"}
+        return subprocess.check_output(command, env=env, text=True).splitlines()
+
+    return start
 
 
-def test_vllm_serves_the_full_sets_brain_with_an_adapter_only_if_one_is_set(services):
-    plain = services["vllm"]["command"]
-    assert plain[0] == BRAINS["full"].id
-    assert float(plain[plain.index("--gpu-memory-utilization") + 1]) < 0.5
+def test_vllm_serves_the_full_sets_brain_with_a_cache_of_a_fixed_size(vllm_arguments):
+    command, model, *rest = vllm_arguments()
+    options = dict(zip(rest[::2], rest[1::2], strict=True))
+    assert (command, model) == ("serve", BRAINS["full"].id)
+    assert float(options["--gpu-memory-utilization"]) < 0.5
+    assert options["--kv-cache-memory-bytes"] == "2G"
+
+
+def test_vllm_gets_an_adapter_only_if_one_is_named(vllm_arguments):
+    plain = vllm_arguments()
     assert "--enable-lora" not in plain
-    tuned = compose_services(variables={"ALMANAC_BRAIN_ADAPTER": "/adapters/mothback"})
-    assert {"--enable-lora", "mothback=/adapters/mothback"} <= set(tuned["vllm"]["command"])
-    assert tuned["brain"]["environment"]["ALMANAC_BRAIN_ADAPTER"] == "/adapters/mothback"
+    assert vllm_arguments(ALMANAC_BRAIN_ADAPTER="none") == plain
+    lora = ["--enable-lora", "--max-lora-rank", str(MAX_RANK), "--lora-modules", "mothback=/a b"]
+    assert vllm_arguments(ALMANAC_BRAIN_ADAPTER="/a b") == plain + lora
+    brain = compose_services(variables={"ALMANAC_BRAIN_ADAPTER": "/a b"})["brain"]
+    assert brain["environment"]["ALMANAC_BRAIN_ADAPTER"] == "/a b"
 
 
 def test_the_cpu_overlay_asks_for_no_gpu():

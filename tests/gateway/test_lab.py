@@ -7,9 +7,7 @@ import shlex
 import httpx
 import pytest
 
-from almanac_cli.commands.service import Service
 from tests.gateway.callers import (
-    KEY,
     KEYED,
     RECEIPTS,
     brain_spoke,
@@ -21,16 +19,10 @@ from tests.gateway.callers import (
     states,
     turn,
 )
-from tests.support import installs, models
 from tests.support.fields import BUILT_IDEA, RECORDS
 from tests.support.hub import Space
 from tests.support.lab import (
-    CPU_OVERLAY,
-    PUBLISH_OVERLAY,
     ROOT,
-    Lab,
-    compose_services,
-    image_extras,
 )
 from tests.support.processes import wait_until
 from tests.support.speech import IDEA, speak
@@ -167,37 +159,3 @@ def test_the_doctor_finds_the_lab_well_and_names_a_service_that_is_not(lab, monk
     assert "docker compose up -d brain" in failure
     assert done.returncode == 1
     assert re.search(r"ok +field build-small +125 pages", done.stdout)
-
-
-@pytest.mark.full
-@pytest.mark.timeout(3600)
-@pytest.mark.parametrize("overlay", [PUBLISH_OVERLAY, CPU_OVERLAY])
-def test_each_image_runs_on_its_own_extras_alone(
-    overlay, tmp_path, wheel, hub, minilm_gguf, smollm_gguf, test_cache
-):
-    """The GPU images with small models of the same runtimes; the CPU ones with the compact set."""
-    variables = {"ALMANAC_API_KEYS": KEY}
-    if overlay == CPU_OVERLAY:
-        models.download(*models.compact())
-    else:
-        models.download(models.SMOLLM, models.WHISPER)
-        variables["ALMANAC_EMBED_MODEL"] = minilm_gguf
-        variables["ALMANAC_BRAIN_MODEL"] = models.SMOLLM
-        variables["ALMANAC_ASR_MODEL"] = models.WHISPER
-    services, bins = compose_services(overlays=[overlay], variables=variables), {}
-    for name in ("gateway", *Service):
-        extras = image_extras(services[name])
-        requirements = [f"{wheel}[{extras}]", "--constraint", ROOT / "constraints.txt"]
-        bins[name] = installs.clean_environment(
-            tmp_path / f"{name}-image", *requirements, torch="transformers" in extras
-        )
-    options = {"gguf": smollm_gguf, "env": {"HF_ENDPOINT": hub.url}, "cache": test_cache}
-    with (
-        Lab(tmp_path, variables, overlays=[overlay], bins=bins, **options) as lab,
-        httpx.Client(base_url=lab.url("gateway"), timeout=300) as client,
-    ):
-        wait_until(lambda: set(states(lab.url("gateway")).values()) == {"ready"})
-        assert brain_spoke(hold_a_conversation(client))
-        assert transcribe(client).json()["transcript"]
-        direct = httpx.get(f"{lab.url('embed')}/v1/models")
-        assert direct.status_code == (401 if overlay == PUBLISH_OVERLAY else 200)

@@ -1,12 +1,13 @@
 """The Almanac as a user gets it: installed into an environment of its own, away from here."""
 
+import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
-from tests.support.lab import ROOT
+from tests.support.lab import ROOT, image_arguments
 
 TESTED_TORCH = "torch==2.13.0"
 
@@ -19,6 +20,20 @@ def run(*command, **options):
 
 def build_wheel(folder):
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def build_images_wheel(folder, service):
+    """Runs an image's install script, with a `uv` that builds the wheel and installs nothing."""
+    uv = folder / "uv"
+    folder.mkdir()
+    build = f"{sys.executable} -m build --wheel --no-isolation --outdir {folder}"
+    uv.write_text(f'#!/bin/sh\nfor last; do :; done\nexec {build} "${{last%[*}}"')
+    uv.chmod(0o755)
+    given = image_arguments(service)
+    script = ["sh", ROOT / "deploy/install", given["EXTRAS"], *given["FOLDERS"].split()]
+    run(*script, env=os.environ | {"PATH": f"{folder}:{os.defpath}"})
     (wheel,) = folder.glob("*.whl")
     return wheel
 

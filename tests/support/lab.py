@@ -43,13 +43,11 @@ def compose_services(*flags, **options):
     return json.loads(done.stdout)["services"]
 
 
-def image_extras(service):
-    """The extras with which a compose service's image is built."""
+def image_arguments(service):
+    """The build arguments of a compose service's image: the Dockerfile's, then its own."""
     build = service["build"]
-    default = re.search(
-        rf"AS {build['target']}\nARG EXTRAS=(.+)", (ROOT / "Dockerfile").read_text()
-    )
-    return build.get("args", {}).get("EXTRAS", default[1])
+    stage = re.search(rf"AS {build['target']}\n((?:.+\n)+)", (ROOT / "Dockerfile").read_text())
+    return dict(re.findall(r'ARG (\w+)="?([^"\n]*)', stage[1])) | build.get("args", {})
 
 
 class Lab:

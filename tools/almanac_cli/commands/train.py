@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from almanac_cli.training.lora.recipe import Recipe
+from almanac_cli.training.lora.recipe import MAX_RANK, Recipe
 from almanac_contracts.errors import BadInputError
 from almanac_serving.settings import Settings
 
@@ -23,7 +23,7 @@ def train(
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, max=100)] = Recipe.epochs,
     max_steps: Annotated[int | None, typer.Option(min=1, help="Stop early, as a trial.")] = None,
-    rank: Annotated[int, typer.Option(min=1, max=16, help="The LoRA's size.")] = Recipe.rank,
+    rank: Annotated[int, typer.Option(min=1, max=MAX_RANK, help="The LoRA's size.")] = Recipe.rank,
     learning_rate: Annotated[float, typer.Option(min=0, max=1)] = Recipe.learning_rate,
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = Recipe.seed,
     push: Annotated[

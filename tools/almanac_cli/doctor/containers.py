@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from typing import Any, Literal
+from typing import Any
 
-from almanac_cli.doctor.findings import Finding
+from almanac_cli.doctor.findings import Finding, State
+from almanac_cli.doctor.gpu import examine_gpu
 
 # The `name` in docker-compose.yml.
 _LAB = ["com.docker.compose.project=almanac", "com.docker.compose.oneoff=False"]
+_SERVICE = "com.docker.compose.service"
 _SECONDS = 10
 
 
 def examine_docker(*, required: bool) -> Iterator[Finding]:
     """Only the lab needs Docker, so its absence is a failure only if it is `required`."""
-    absent: Literal["FAIL", "note"] = "FAIL" if required else "note"
+    absent: State = "FAIL" if required else "note"
     try:
         import docker
     except ModuleNotFoundError:
@@ -35,7 +37,11 @@ def examine_docker(*, required: bool) -> Iterator[Finding]:
         return
     yield Finding("ok", "docker", f"Engine {engine['ServerVersion']}")
     yield _nvidia(engine)
+    # A lab that is up without vLLM is on the CPU overlay.
+    if any(container.labels[_SERVICE] == "vllm" for container in containers):
+        yield examine_gpu(unfit="FAIL")
     if not containers:
+        yield examine_gpu(unfit=absent)
         yield Finding(absent, "containers", "The lab is not up. Run `docker compose up -d`.")
     yield from sorted(map(_container, containers), key=lambda finding: finding.subject)
 
@@ -52,7 +58,7 @@ def _nvidia(engine: dict[str, Any]) -> Finding:
 
 
 def _container(container: Any) -> Finding:
-    service, state = container.labels["com.docker.compose.service"], container.attrs["State"]
+    service, state = container.labels[_SERVICE], container.attrs["State"]
     subject, logs = f"container {service}", f"See `docker compose logs {service}`."
     if state.get("OOMKilled"):
         return Finding("FAIL", subject, "It ran out of memory. Give Docker more.")

@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple
 
 from almanac_contracts.errors import AlmanacError
 
+State = Literal["ok", "note", "FAIL"]
+
 
 class Finding(NamedTuple):
-    state: Literal["ok", "note", "FAIL"]
+    state: State
     subject: str
     message: str
 

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from almanac_brain.calls.formats import CallFormat
+from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import BrainRequest, ToolCall
 
 # The shortest of the formats, and one that no tokenizer needs special tokens for.
 CALL_FORMAT: CallFormat = "function-json"
+# `--max-lora-rank` in docker-compose.yml.
+MAX_RANK = 16
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Recipe:
     batch_size: int = 10
     max_steps: int | None = None
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.rank <= MAX_RANK:
+            raise BadInputError(f"The rank must be 1 to {MAX_RANK}, which is what vLLM will load.")
 
 
 @dataclass(frozen=True)
