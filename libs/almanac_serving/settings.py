@@ -40,7 +40,7 @@ class Settings(BaseSettings):
     max_replies: int = Field(
         4,
         ge=1,
-        description="Replies that the brain writes at once for one gateway. Any more come from templates.",
+        description="Replies that the brain writes at once for a gateway. The rest use templates.",
     )
     embed_url: str | None = Field(None, description="An embed service, in place of a local model.")
     brain_url: str | None = Field(None, description="A brain service, in place of a local model.")

@@ -45,7 +45,12 @@ def test_a_trial_gives_each_row_and_leaves_the_home_as_it_was(
     trial = [ALMANAC, "bench", *measures, "--scale", "0.004", "--json"]
     done = subprocess.run(trial, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert [row["baseline"] != 0 for row in json.loads(done.stdout)] == [True] * rows
+    found = json.loads(done.stdout)
+    assert len({row["what"] for row in found}) == len(found) == rows
+    # Only memory may go without a baseline, or be too small to measure in a trial.
+    for row in [row for row in found if row["unit"] != "GB"]:
+        assert row["measured"] > 0 and row["baseline"] > 0, row
+        assert row["measured"] != row["baseline"], row
     assert sorted([*prebuilt.iterdir(), *prebuilt.glob("fields/*")]) == before
 
 
