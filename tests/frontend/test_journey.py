@@ -143,6 +143,11 @@ def test_a_readme_is_reviewed_by_upload(reader, page):
     )
     expect(page.locator(".problems")).to_contain_text("backyard-ia")
     expect(page.locator("#review-leaf").get_by_role("link", name="Receipt Scanner")).to_be_visible()
+    page.locator("#findings").get_by_role("button", name="Receipt Scanner").click()
+    expect(page.locator("#findings")).to_contain_text("Not counting your own")
+    expect(page.locator("#review-leaf").get_by_role("link", name="Receipt Scanner")).to_have_count(
+        0
+    )
 
 
 def test_markup_in_a_title_is_text_and_a_script_address_is_no_link(reader, page):

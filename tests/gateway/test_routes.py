@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -153,6 +154,16 @@ def test_an_uploaded_readme_is_reviewed(client):
     review = client.post("/api/review", files={"readme": ("README.md", readme)}).json()
     assert review["title"] == "Slip Reader"
     assert review["findings"]
+
+
+@pytest.mark.parametrize("name", ["credit.md", "sametitle.md"])
+def test_a_readme_echoes_the_page_that_it_repeats_until_the_entrant_claims_it(client, name):
+    files = {"readme": (Path(__file__).parents[1] / "data/faults/readmes" / name).read_bytes()}
+    echo = client.post("/api/review", files=files).json()["check"]["echoes"][0]
+    assert echo["title"] == "Receipt Scanner"
+    own = client.post("/api/review", files=files, data={"page": echo["page"]}).json()
+    assert own["itself"]["page"] == echo["page"]
+    assert echo["page"] not in [match["page"] for match in own["check"]["echoes"]]
 
 
 def test_an_upload_that_is_not_audio_is_refused(client):

@@ -22,6 +22,7 @@ TRANSCRIBE_PATH = "/api/transcribe"
 _NOTES_AT_ONCE = 16
 
 FieldName = Annotated[str, Form(description=FIELD_HELP)]
+OwnPage = Annotated[int | None, Form(description="The entrant's own page, which is not counted.")]
 
 
 class Transcript(Value):
@@ -45,8 +46,10 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
         return await call(request, listen, gate)
 
     @routes.post("/api/review", summary="An entrant's README against the event's rules")
-    def review_entry(readme: UploadFile, keyed: Keyed, field: FieldName = "") -> Review:
+    def review_entry(
+        readme: UploadFile, keyed: Keyed, field: FieldName = "", page: OwnPage = None
+    ) -> Review:
         view = wiring.library.open(field or default_field, keyed=keyed)
-        return review_readme(readme.file.read(), view)
+        return review_readme(readme.file.read(), view, page=page)
 
     return routes

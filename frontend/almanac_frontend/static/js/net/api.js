@@ -60,8 +60,11 @@ export function createApi(store) {
     pack: () => inField("pack"),
     search: (q) => inField("search", { q, n: 10 }),
     project: ({ page, field }) => inField(`projects/${page}`, { field }),
-    review: (readme) =>
-      data("POST", "review", { body: upload("readme", readme, store.state.field) }),
+    review: (readme, ownPage) => {
+      const body = upload("readme", readme, store.state.field);
+      if (ownPage) body.append("page", ownPage);
+      return data("POST", "review", { body });
+    },
     transcribe: (audio) =>
       data("POST", "transcribe", { body: upload("audio", audio, store.state.field), gpu: true }),
     turn: async (json, signal) =>

@@ -1,7 +1,7 @@
 import { citation } from "../cards/citation.js";
 import { emptyLeaf } from "../cards/marks.js";
 import { verdictCard } from "../cards/verdict.js";
-import { byId, el, fill, onFile, section, withCode } from "../dom.js";
+import { button, byId, el, fill, onFile, section, withCode } from "../dom.js";
 import { megabytes, prizeName } from "../words.js";
 
 export function mountReview(app) {
@@ -10,7 +10,15 @@ export function mountReview(app) {
   const blank = () => fill(leaf, emptyLeaf("Its verdict will be written here."));
   const fail = (message) => fill(findings, el("p.trouble", {}, message));
 
-  function show(review) {
+  /** Only the entrant knows which echo is their own entry, and it lies in the first field. */
+  function ownPageChoices({ echoes, field }, file) {
+    const choices = echoes
+      .filter((echo) => echo.field === field.split(",")[0])
+      .map(({ page, title }) => button(`${title} (page ${page}) is mine`, () => review(file, page)));
+    return choices.length > 0 && el("div.actions", {}, choices);
+  }
+
+  function show(review, file) {
     const of = (severity) =>
       review.findings
         .filter((finding) => finding.severity === severity)
@@ -27,6 +35,7 @@ export function mountReview(app) {
         ),
       review.itself &&
         el("p.aside", {}, "Not counting your own ", citation(review.itself, app), "."),
+      !review.itself && ownPageChoices(review.check, file),
       !review.findings.length && el("p", {}, "I found nothing to mend."),
       el("div.problems", {}, section("To mend", of("problem"))),
       section("To consider", of("advice")),
@@ -34,13 +43,16 @@ export function mountReview(app) {
     fill(leaf, verdictCard(review.check, app, { title: review.title, onBoard: false }));
   }
 
-  async function review(file) {
+  async function review(file, ownPage) {
     blank();
     const limit = store.state.status?.limits.body_bytes;
     if (file.size > limit)
       return fail(`That file is too large for a README. The limit is ${megabytes(limit)}.`);
     fill(findings, el("p.progress", {}, el("span.waiting", {}, `Reading ${file.name}`)));
-    await api.review(file).then(show, (error) => fail(error.message));
+    await api.review(file, ownPage).then(
+      (result) => show(result, file),
+      (error) => fail(error.message),
+    );
   }
 
   onFile(byId("readme"), review);
