@@ -37,9 +37,9 @@ ARG TORCH_BACKEND
 RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
 USER almanac
 
-# The embedder always runs on the CPU.
+# The embedder and the reader always run on the CPU.
 FROM compiler AS embed
-ARG EXTRAS=llama
+ARG EXTRAS=embed,llama
 ARG FOLDERS=services/embed
 ARG TORCH_BACKEND=cpu
 RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS

@@ -25,7 +25,7 @@ services:
   embed:
     image: almanac-embed-cpu
     build:
-      args: {EXTRAS: sentence-transformers}
+      args: {EXTRAS: "embed,sentence-transformers"}
     environment:
       ALMANAC_MODELS: compact
 

@@ -84,7 +84,7 @@ def test_each_image_runs_on_its_own_packages_and_extras_alone(
         bins[name] = installs.clean_environment(
             tmp_path / f"{name}-image",
             *requirements,
-            torch=name in ("asr", "embed") or "transformers" in extras,
+            torch="torch" in "".join(line for extra in extras.split(",") for line in EXTRAS[extra]),
         )
     options = {"gguf": smollm_gguf, "env": {"HF_ENDPOINT": hub.url}, "cache": test_cache}
     with (

@@ -54,7 +54,9 @@ def bakeoff(
     constrained: Annotated[
         bool, typer.Option("--constrained", help="Force valid calls, as the advisor does.")
     ] = False,
-    field: Annotated[str, typer.Option(metavar="NAME")] = DEFAULT_FIELD,
+    field: Annotated[
+        str, typer.Option(metavar="NAME", help="The field that the cards come from.")
+    ] = DEFAULT_FIELD,
     as_json: Annotated[bool, typer.Option("--json", help="With every call and reply.")] = False,
 ) -> None:
     """Compare brains and the classifier on unseen messages, one try each."""

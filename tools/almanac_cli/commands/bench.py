@@ -39,7 +39,7 @@ def bench(
     scale: Annotated[
         float, typer.Option(min=0.001, max=1, help="Smaller fields and fewer rounds, as a trial.")
     ] = 1,
-    as_json: Annotated[bool, typer.Option("--json")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the rows as JSON.")] = False,
 ) -> None:
     """Measure speed and memory, each beside its baseline. Run it on an idle machine."""
     from almanac_cli.bench import builds, embeddings, replies, verdicts

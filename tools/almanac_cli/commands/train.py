@@ -21,11 +21,17 @@ def train(
     base: Annotated[
         str | None, typer.Option(metavar="MODEL", help="By default, the configured brain.")
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, max=100)] = Recipe.epochs,
+    epochs: Annotated[
+        int, typer.Option(min=1, max=100, help="Passes over the examples.")
+    ] = Recipe.epochs,
     max_steps: Annotated[int | None, typer.Option(min=1, help="Stop early, as a trial.")] = None,
     rank: Annotated[int, typer.Option(min=1, max=MAX_RANK, help="The LoRA's size.")] = Recipe.rank,
-    learning_rate: Annotated[float, typer.Option(min=0, max=1)] = Recipe.learning_rate,
-    seed: Annotated[int, typer.Option(min=0, max=2**31)] = Recipe.seed,
+    learning_rate: Annotated[
+        float, typer.Option(min=0, max=1, help="The peak rate.")
+    ] = Recipe.learning_rate,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**31, help="The same seed repeats a run.")
+    ] = Recipe.seed,
     push: Annotated[
         str | None, typer.Option(metavar="REPO", help="Publish it on the Hub, with HF_TOKEN.")
     ] = None,
