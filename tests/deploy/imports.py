@@ -2,8 +2,11 @@
 
 import tomllib
 from functools import cache
+from importlib import metadata
 
 import grimp
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.support.lab import ROOT
 
@@ -23,3 +26,32 @@ def packages_needed_by(*names):
     given = {name if name in modules else name.rpartition(".")[0] for name in names} & modules
     needed = given.union(*map(_graph().find_upstream_modules, given))
     return {module.partition(".")[0] for module in needed}
+
+
+def modules_beyond(extras):
+    """The top-level modules that are installed here, but that these extras would not bring."""
+    brought, waiting = set(), [Requirement(f"{PROJECT['project']['name']}[{extras}]")]
+    while waiting:
+        wanted = waiting.pop()
+        name = canonicalize_name(wanted.name)
+        for extra in {"", *wanted.extras}:
+            if (name, extra) not in brought:
+                brought.add((name, extra))
+                waiting += _requirements(name, extra)
+    names = {name for name, _ in brought}
+    return [
+        module
+        for module, owners in _owners().items()
+        if not names & set(map(canonicalize_name, owners))
+    ]
+
+
+_owners = cache(metadata.packages_distributions)
+
+
+def _requirements(name, extra):
+    if name == PROJECT["project"]["name"]:
+        return list(map(Requirement, EXTRAS[extra] if extra else PROJECT["project"]["dependencies"]))
+    installed = next(iter(metadata.distributions(name=name)), None)
+    listed = map(Requirement, (installed and installed.requires) or ())
+    return [each for each in listed if not each.marker or each.marker.evaluate({"extra": extra})]

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from almanac_cli.commands.service import Service
-from tests.deploy.imports import EXTRAS, packages_needed_by
+from tests.deploy.imports import EXTRAS, PROJECT, modules_beyond, packages_needed_by
 from tests.gateway.callers import KEY, brain_spoke, hold_a_conversation, states
 from tests.support import installs, models
 from tests.support.fields import RECORDS, write_records
@@ -26,6 +26,17 @@ from tests.support.speech import IDEA, speak
 # What an operator's `almanac doctor` and `almanac index` need beyond the service.
 FOR_COMMANDS = {"gateway": {"almanac_cli"}, "index-builder": {"almanac_cli", "almanac_gateway"}}
 
+# A module that is None in `sys.modules` cannot be imported.
+START = """
+import importlib, sys
+package, *absent = sys.argv[1:]
+sys.modules.update(dict.fromkeys(set(absent) - set(sys.stdlib_module_names)))
+if "almanac_cli" not in absent:
+    importlib.import_module("almanac_cli.main").build_cli()
+for module in ("__main__", "app"):
+    importlib.import_module(f"{package}.{module}")
+"""
+
 
 @pytest.fixture(scope="module")
 def services():
@@ -42,6 +53,16 @@ def test_an_image_holds_the_packages_that_it_runs_and_no_others(name, services, 
         has_command = any(file.endswith("entry_points.txt") for file in wheel.namelist())
     assert held == needed | FOR_COMMANDS.get(name, set())
     assert has_command == (name in FOR_COMMANDS)
+
+
+@pytest.mark.parametrize("name", ["gateway", *Service])
+def test_an_image_starts_with_nothing_but_its_own_packages_and_extras(name, services):
+    given = image_arguments(services[name])
+    folders = ("contracts", "libs/almanac_serving", *given["FOLDERS"].split())
+    packages = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    absent = [path.rpartition("/")[2] for path in packages if not path.startswith(folders)]
+    package = services[name]["command"][2]
+    installs.run(sys.executable, "-c", START, package, *absent, *modules_beyond(given["EXTRAS"]))
 
 
 @pytest.mark.parametrize("overlays", [[], [CPU_OVERLAY]])
