@@ -9,7 +9,7 @@ services:
   brain:
     image: almanac-brain-cpu
     build:
-      args: {EXTRAS: "brain,transformers", TORCH_BACKEND: cpu}
+      args: {EXTRAS: "brain,quantised,transformers", TORCH_BACKEND: cpu}
     environment:
       ALMANAC_MODELS: compact
       ALMANAC_BRAIN_UPSTREAM_URL: ""

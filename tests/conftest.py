@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from almanac_brain.catalog import model_named
+from almanac_brain.quantised.files import quantised_file
 from almanac_embed.local import LocalEmbedder
 from almanac_index.build import Builder
 from almanac_search.library import FieldLibrary
@@ -92,7 +94,7 @@ def minilm_gguf():
 
 @pytest.fixture(scope="session")
 def smollm_gguf():
-    return models.gguf(models.SMOLLM, "q8_0")
+    return quantised_file(models.SMOLLM, model_named(models.SMOLLM).quantisation)
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,8 @@ class ModelStatus(Value):
     id: str
     state: ModelState
     detail: str | None = None
+    # The share done, from 0 to 1, while the weights are being downloaded or quantised.
+    progress: float | None = None
 
 
 class Embedder(Protocol):
@@ -48,6 +50,8 @@ class ToolSpec(Value):
     name: str
     description: str = ""
     parameters: dict[str, JsonValue] = {}
+    # Every call must fit `parameters`, and a schema that cannot be enforced is refused.
+    strict: bool = False
 
 
 class ToolCall(Value):
@@ -66,16 +70,35 @@ class BrainRequest(Value):
     tools: tuple[ToolSpec, ...] = ()
     # Constrain decoding to one call of one of `tools`, where the runtime can.
     require_tool: bool = False
+    # Constrain a reply that is no call to JSON that fits this.
+    json_schema: dict[str, JsonValue] | None = None
     max_tokens: int = 128
     temperature: float = 0.7
     top_p: float = 0.95
+    top_k: int = 50
     repetition_penalty: float = 1.0
+    frequency_penalty: float = 0.0
+    presence_penalty: float = 0.0
     stop: tuple[str, ...] = ()
     seed: int | None = None
+    # Above 0, each token is also given as a `TokenChoice` with this many candidates, at most 20.
+    top_logprobs: int = 0
 
 
 class TextDelta(Value):
     text: str
+
+
+class TokenLogprob(Value):
+    token: str
+    logprob: float
+
+
+class TokenChoice(TokenLogprob):
+    """A written token, with the model's own odds before any temperature, penalty or grammar."""
+
+    # The likeliest first.
+    top_logprobs: tuple[TokenLogprob, ...] = ()
 
 
 class Finish(Value):
@@ -84,12 +107,15 @@ class Finish(Value):
     completion_tokens: int = 0
 
 
-BrainOutput = TextDelta | ToolCall | Finish
+BrainOutput = TextDelta | TokenChoice | ToolCall | Finish
 
 
 class Brain(Protocol):
     def status(self) -> ModelStatus:
         """Never waits for the model and never raises."""
+
+    def identity(self) -> str:
+        """Names the weights and their precision. Waits for a model that is loading."""
 
     def is_tuned(self) -> bool:
         """Whether it runs an `almanac train` adapter, and so takes the short prompts."""

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import httpx
 from cachetools.func import ttl_cache
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from almanac_contracts import errors
 from almanac_contracts.errors import AlmanacError, BusyError, ModelUnavailableError
@@ -29,7 +29,8 @@ _PASSED_ON: dict[int, type[AlmanacError]] = {
 
 
 class _Models(BaseModel):
-    data: tuple[ModelStatus]
+    # A service lists its own model first, and a gateway its brain.
+    data: tuple[ModelStatus, ...] = Field(min_length=1)
 
 
 class _Reason(BaseModel):
@@ -132,7 +133,7 @@ class ServiceClient:
 
     def _ask_status(self) -> ModelStatus:
         try:
-            (status,) = self.ask(_Models, "GET", "/v1/models", timeout=_STATUS_SECONDS).data
+            status, *_ = self.ask(_Models, "GET", "/v1/models", timeout=_STATUS_SECONDS).data
         except AlmanacError as error:
             return ModelStatus(id=self._last_model, state="down", detail=str(error))
         self._last_model = status.id

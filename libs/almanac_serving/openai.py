@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from almanac_contracts.base import Value
 from almanac_contracts.errors import NotFoundError
 from almanac_contracts.models import ModelStatus
+from almanac_serving.errors import documented
 
 DEFAULT_MODEL = "default"
 
@@ -33,6 +34,19 @@ def models_router(*statuses: Callable[[], ModelStatus]) -> APIRouter:
     @router.get("/v1/models", summary="The models served, and the state of each")
     def list_models() -> ModelList:
         return ModelList(data=[ServedModel(**status().model_dump()) for status in statuses])
+
+    @router.get(
+        "/v1/models/{model:path}",
+        summary="One model, by its id. `default` is the first that is listed",
+        responses=documented(UnknownModelError),
+    )
+    def retrieve_model(model: str) -> ServedModel:
+        served = list_models().data
+        for each in served:
+            if model in (DEFAULT_MODEL, each.id):
+                return each
+        names = ", ".join(repr(each.id) for each in served)
+        raise UnknownModelError(f"The model {model[:100]!r} is not served here, only {names}.")
 
     return router
 

@@ -34,6 +34,10 @@ class Settings(BaseSettings):
     brain_upstream_url: str | None = Field(
         None, description="vLLM, llama-server or Ollama, if one of them runs the brain's weights."
     )
+    brain_quantised: bool = Field(
+        True,
+        description="Off, a known model runs unquantised under transformers, on a GPU if any.",
+    )
     brain_prefix_cache: bool = Field(
         True, description="Whether the brain keeps its work on a prompt's start for the next one."
     )

@@ -11,14 +11,14 @@ from tests.support.processes import answers, serving, wait_until
 
 @pytest.fixture(scope="session")
 def transformers_brain():
-    brain = LocalBrain(Settings(brain_model=SMOLLM))
+    brain = LocalBrain(Settings(brain_model=SMOLLM, brain_quantised=False))
     brain.load()
     return brain
 
 
 @pytest.fixture(scope="session")
-def llama_brain(smollm_gguf):
-    brain = LocalBrain(Settings(brain_model=str(smollm_gguf)))
+def llama_brain():
+    brain = LocalBrain(Settings(brain_model=SMOLLM))
     brain.load()
     return brain
 

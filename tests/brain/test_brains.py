@@ -1,16 +1,24 @@
 """One suite for every runtime and both adapters, each on a real model."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
 
 from almanac_contracts.errors import BadInputError, TooLargeError
-from almanac_contracts.models import Finish, TextDelta, ToolSpec
+from almanac_contracts.models import Finish, TextDelta, TokenChoice, ToolSpec
 from tests.brain.asking import TOKYO, ask, calls, prose, request
 
 FRANCE = "What is the capital of France? Answer very briefly."
 COUNT = "Count from one to twenty in words."
+FIFTY = "Book a room for 50 nights."
+NIGHTS = {
+    "type": "object",
+    "properties": {"nights": {"type": "integer", "minimum": 1, "maximum": 3}},
+    "required": ["nights"],
+    "additionalProperties": False,
+}
 FORECAST = ToolSpec(
     name="forecast",
     parameters={
@@ -83,6 +91,48 @@ def test_a_required_call_fits_its_schema(brain):
     assert (call.name, call.arguments["city"]) == ("forecast", "Tokyo")
     assert isinstance(call.arguments["metric"], bool)
     assert (prose(outputs), outputs[-1].reason) == ("", "tool_calls")
+
+
+def test_a_strict_tool_keeps_its_bounds(brain):
+    book = ToolSpec(name="book", parameters=NIGHTS, strict=True)
+    (call,) = calls(ask(brain, FIFTY, tools=(book,), require_tool=True, max_tokens=40))
+    assert 1 <= call.arguments["nights"] <= 3
+
+
+def test_a_reply_is_held_to_its_schema(brain):
+    outputs = ask(brain, FIFTY, json_schema=NIGHTS, max_tokens=40)
+    assert json.loads(prose(outputs))["nights"] in (1, 2, 3)
+    assert outputs[-1].reason == "stop"
+
+
+def test_the_next_tokens_odds_are_the_models_own_whatever_the_temperature(brain):
+    def first(**options):
+        outputs = ask(brain, "What is the capital of France?", top_logprobs=5, **options)
+        (choice,) = (output for output in outputs if isinstance(output, TokenChoice))
+        return choice
+
+    cold, hot = first(max_tokens=1), first(max_tokens=1, temperature=2, seed=1)
+    odds = [candidate.logprob for candidate in cold.top_logprobs]
+    assert (cold.token, cold.top_logprobs[0].token, cold.logprob) == ("The", "The", odds[0])
+    assert len(odds) == 5
+    assert odds == sorted(odds, reverse=True)
+    assert [each.logprob for each in hot.top_logprobs] == pytest.approx(odds, abs=0.4)
+
+
+def test_the_repetition_penalty_covers_the_prompt(brain):
+    asked = "Paris Paris Paris. " + "Be brief. " * 25 + "What is the capital of France?"
+    assert "Paris" in prose(ask(brain, asked, max_tokens=10))
+    assert "Paris" not in prose(ask(brain, asked, max_tokens=10, repetition_penalty=2))
+
+
+def test_the_identity_tells_runtimes_and_precisions_apart(
+    transformers_brain, llama_brain, upstream_brain, http_brain
+):
+    identities = [brain.identity() for brain in (transformers_brain, llama_brain, upstream_brain)]
+    assert len(set(identities)) == 3
+    assert all("SmolLM2-135M-Instruct" in identity for identity in identities)
+    assert "Q8_0" in llama_brain.identity()
+    assert http_brain.identity() == upstream_brain.identity()
 
 
 def test_a_call_cannot_be_required_of_no_tools(brain):

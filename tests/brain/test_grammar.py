@@ -2,12 +2,13 @@ import pytest
 from llguidance import LLMatcher, LLTokenizer, grammar_from
 
 from almanac_advisor.prompts import ROUTING_TOOLS
-from almanac_brain.calls.formats import write_call
-from almanac_brain.calls.grammar import call_grammar
+from almanac_brain.calls.enforcing import lark_grammar
+from almanac_brain.calls.formats import to_json, write_call
+from almanac_brain.prompting import Prompter
 from almanac_contracts.models import ToolCall, ToolSpec
-from tests.brain.asking import WEATHER, ask
+from tests.brain.asking import WEATHER, ask, request
 
-FORMATS = ["minicpm", "function-json", "tool-call"]
+FORMATS = ["minicpm", "tool-call", "granite"]
 TREE = ToolSpec(
     name="plant",
     parameters={
@@ -31,10 +32,9 @@ TREE = ToolSpec(
 
 
 def admits(tools, call_format, text):
-    tokenizer = LLTokenizer("byte")
-    matcher = LLMatcher(
-        tokenizer, grammar_from("gbnf", call_grammar(tools, call_format)), log_level=0
-    )
+    job = Prompter(call_format).job(request("Go", tools=tuple(tools), require_tool=True))
+    grammar = grammar_from("gbnf", job.grammar) if job.grammar else lark_grammar(job.schema)
+    matcher = LLMatcher(LLTokenizer("byte"), grammar, log_level=0)
     assert not matcher.is_error(), matcher.get_error()
     return matcher.consume_tokens(list(text.encode())) and matcher.is_accepting()
 
@@ -56,12 +56,30 @@ def admits(tools, call_format, text):
     ],
 )
 def test_only_valid_calls_are_admitted(call_format, name, arguments, valid):
-    text = write_call(ToolCall(name=name, arguments=arguments), call_format)
+    call = ToolCall(name=name, arguments=arguments)
+    text = write_call(call, "minicpm") if call_format == "minicpm" else to_json([call.model_dump()])
     assert admits([WEATHER, *ROUTING_TOOLS], call_format, text) == valid
 
 
 def test_minicpm_may_write_the_json_body_of_an_adapter_from_elsewhere():
     assert admits([WEATHER], "minicpm", '<function name="get_weather">{"city": "Rome"}</function>')
+
+
+def test_an_adapter_is_held_to_the_names_of_its_tools():
+    assert admits([WEATHER], "function-json", '<function name="get_weather">{"days": 1}</function>')
+    assert not admits([WEATHER], "function-json", '<function name="get_rain">{}</function>')
+
+
+@pytest.mark.parametrize("call_format", FORMATS)
+@pytest.mark.parametrize("days", [3, 4])
+def test_a_strict_tool_is_held_to_its_bounds_through_its_references(call_format, days):
+    parameters = {
+        "$defs": {"few": {"type": "integer", "maximum": 3}},
+        "properties": {"days": {"$ref": "#/$defs/few"}},
+    }
+    tools = [WEATHER, ToolSpec(name="book", parameters=parameters, strict=True)]
+    text = to_json([{"name": "book", "arguments": {"days": days}}])
+    assert admits(tools, call_format, text) == (days == 3)
 
 
 def test_recursive_and_malformed_schemas_still_give_a_grammar():

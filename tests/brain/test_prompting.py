@@ -10,7 +10,9 @@ ASKING = request(TOKYO, tools=(WEATHER,), require_tool=True)
 def test_minicpm_is_given_its_tools_through_its_own_template():
     job = Prompter("minicpm").job(ASKING)
     assert job.messages == [{"role": "user", "content": TOKYO}]
-    assert job.template_tools == [{"type": "function", "function": WEATHER.model_dump()}]
+    assert job.template_tools == [
+        {"type": "function", "function": WEATHER.model_dump(exclude={"strict"})}
+    ]
 
 
 def test_another_model_is_told_of_its_tools_in_the_system_message():

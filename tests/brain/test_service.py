@@ -2,16 +2,20 @@
 
 import json
 from threading import Event
+from typing import Literal
 
 import httpx
 import openai
 import pytest
+from pydantic import BaseModel, Field
 
 from almanac_brain.client import HttpBrain
 from almanac_brain.routes import router
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Finish, ModelStatus, TextDelta
 from almanac_serving.app import service_app
+from almanac_serving.openai import models_router
+from almanac_serving.settings import Settings
 from tests.brain.asking import TOKYO, ask, prose
 from tests.support.models import SMOLLM
 from tests.support.processes import serving
@@ -24,11 +28,89 @@ TOOLS = [
 ]
 
 
+class Room(BaseModel):
+    view: Literal["sea", "street"]
+    nights: int = Field(ge=1, le=3)
+
+
+class Booking(BaseModel):
+    rooms: list[Room] = Field(min_length=1, max_length=2)
+    code: str = Field(pattern="^[A-Z]{3}$")
+    breakfast: bool | None
+
+
+def json_format(schema):
+    return {"response_format": {"type": "json_schema", "json_schema": {"schema": schema}}}
+
+
+@pytest.fixture(scope="module")
+def client(llama_brain):
+    """The default runtime."""
+    app = service_app("brain", "", Settings(), llama_brain.status)
+    app.include_router(router(llama_brain))
+    app.include_router(models_router(llama_brain.status))
+    with serving(app) as url, openai.OpenAI(base_url=f"{url}/v1", api_key="-", max_retries=0) as it:
+        yield it
+
+
 @pytest.fixture
-def chat(service_url):
-    with openai.OpenAI(base_url=f"{service_url}/v1", api_key="none", max_retries=0) as client:
-        assert [model.id for model in client.models.list()] == [SMOLLM]
-        yield client.chat.completions
+def chat(client):
+    return client.chat.completions
+
+
+def test_a_model_is_retrieved_by_its_id(client):
+    assert [model.id for model in client.models.list()] == [SMOLLM]
+    assert client.models.retrieve(SMOLLM).id == client.models.retrieve("default").id == SMOLLM
+    with pytest.raises(openai.NotFoundError, match=SMOLLM):
+        client.models.retrieve("gpt-4")
+
+
+def test_a_pydantic_model_is_parsed_within_its_bounds(chat):
+    messages = [{"role": "user", "content": "Book a sea room for 50 nights."}]
+    reply = chat.parse(model="default", messages=messages, response_format=Booking, temperature=0)
+    assert reply.choices[0].message.parsed.rooms[0].nights <= 3
+    tool = openai.pydantic_function_tool(Room)
+    reply = chat.parse(model="default", messages=messages, tools=[tool], tool_choice="required")
+    assert reply.choices[0].message.tool_calls[0].function.parsed_arguments.nights <= 3
+
+
+def test_a_schema_holds_where_tools_are_offered_and_none_is_called(chat):
+    with chat.stream(
+        model="default",
+        messages=FRANCE,
+        response_format=Room,
+        temperature=0,
+        tools=[openai.pydantic_function_tool(Booking)],
+    ) as stream:
+        assert stream.get_final_completion().choices[0].message.parsed.view in ("sea", "street")
+
+
+def test_json_mode_gives_an_object(chat):
+    reply = chat.create(
+        model="default", messages=FRANCE, response_format={"type": "json_object"}, temperature=0
+    )
+    assert isinstance(json.loads(reply.choices[0].message.content), dict)
+
+
+def test_top_p_of_zero_is_greedy(chat):
+    options = {"model": "default", "messages": FRANCE, "max_tokens": 7, "user": "ada"}
+    reply = chat.create(top_p=0, temperature=2, **options)
+    assert reply.choices[0].message.content == "The capital of France is Paris."
+
+
+def test_several_choices_come_with_their_log_probabilities_whole_or_streamed(chat):
+    options = {"model": "default", "messages": FRANCE, "max_tokens": 5, "temperature": 2, "seed": 3}
+    options |= {"n": 2, "logprobs": True, "top_logprobs": 3}
+    whole = chat.create(**options)
+    assert [choice.index for choice in whole.choices] == [0, 1]
+    assert whole.choices[0].message.content != whole.choices[1].message.content
+    assert whole.usage.completion_tokens == 10
+    for choice in whole.choices:
+        tokens = choice.logprobs.content
+        assert "".join(token.token for token in tokens) == choice.message.content
+        assert {len(token.top_logprobs) for token in tokens} == {3}
+    streamed = [chunk.choices[0] for chunk in chat.create(stream=True, **options)]
+    assert [choice.index for choice in streamed if choice.logprobs] == [0] * 5 + [1] * 5
 
 
 def test_a_whole_reply_names_its_model_and_counts_its_tokens(chat):
@@ -76,8 +158,15 @@ def test_a_named_tool_is_called_and_its_result_can_be_sent_back(chat):
     [
         ({"model": "gpt-4"}, 404, "not served here"),
         ({"messages": []}, 422, "messages"),
-        ({"n": 2}, 422, "n:"),
-        ({"response_format": {"type": "json_object"}}, 422, "response_format"),
+        ({"n": 9}, 422, "n:"),
+        ({"response_format": {"type": "yaml"}}, 422, "response_format"),
+        (json_format({"type": "array", "uniqueItems": True}), 422, "uniqueItems"),
+        (json_format({"not": {"type": "string"}}), 422, '"not"'),
+        (json_format({"type": "nonsense"}), 422, "nonsense"),
+        (json_format({"$ref": "urn:elsewhere"}), 422, "inside the schema"),
+        ({"logit_bias": {"7": 100}}, 422, "logit_bias is not supported"),
+        ({"functions": [{"name": "f"}]}, 422, "functions is not supported"),
+        ({"top_logprobs": 2}, 422, "needs logprobs"),
         ({"guided_json": {}}, 422, "guided_json is not supported"),
         ({"tool_choice": TOOLS[0]}, 422, "not among the tools"),
         (

@@ -24,7 +24,7 @@ def tiny(test_cache):
     return folder, models.gguf(folder, "f32")
 
 
-@pytest.fixture(scope="module", params=["transformers", "llama-cpp-python", "llama-server"])
+@pytest.fixture(scope="module", params=["transformers", "llama.cpp", "llama-server"])
 def brain(request, tiny, tmp_path_factory):
     folder, gguf = tiny
     model = str(folder if request.param == "transformers" else gguf)

@@ -1,14 +1,13 @@
 """Finds the configured LoRA, and checks that it belongs to the configured model."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from pydantic import ValidationError
 
 from almanac_brain.calls.formats import CallFormat
-from almanac_brain.catalog import BRAINS, BrainModel, choose, is_build_of
+from almanac_brain.catalog import KNOWN_MODELS, BrainModel, choose, is_build_of
 from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import BrainRequest
@@ -58,21 +57,17 @@ class Adapter:
     manifest: Manifest | None
 
 
-def configured_adapter(settings: Settings) -> Adapter | None:
-    """The one that is named, or else the model's own. A model server has only what it was given."""
-    model = choose(settings)
-    if model.shipped_adapter and not (settings.brain_adapter or settings.brain_upstream_url):
-        folder = Path(str(files("almanac_brain") / model.shipped_adapter))
-        return _read_adapter(model.shipped_adapter, folder)
-    return find_adapter(settings.brain_adapter, model)
-
-
-def find_adapter(spec: str | None, model: BrainModel) -> Adapter | None:
+def configured(settings: Settings) -> tuple[BrainModel, Adapter | None]:
+    """The model and its adapter. Where no model is named, a known base of the adapter runs."""
+    model, spec = choose(settings), settings.brain_adapter
     if not spec or spec == NO_ADAPTER:
-        return None
+        return model, None
     adapter = _read_adapter(spec, fetch(spec, SETTING))
+    base = adapter.config.base_model_name_or_path
+    if not (settings.brain_model or settings.brain_upstream_url):
+        model = next((known for known in KNOWN_MODELS if known.id == base), model)
     _require_same_base(adapter, model)
-    return adapter
+    return model, adapter
 
 
 def _read_adapter(name: str, folder: Path) -> Adapter:
@@ -102,7 +97,7 @@ def _require_same_base(adapter: Adapter, model: BrainModel) -> None:
         return
     # A folder may be called anything, so its name counts only when it is that of a known model.
     # A wrong adapter is then caught by the shapes of its tensors.
-    is_known = any(is_build_of(model.id, known.id) for known in BRAINS.values())
+    is_known = any(is_build_of(model.id, known.id) for known in KNOWN_MODELS)
     if Weights.parse(model.id).path and not is_known:
         return
     raise ModelUnavailableError(

@@ -6,7 +6,7 @@ from threading import Event
 
 from cachetools.func import ttl_cache
 
-from almanac_brain.api.replies import TokenCount, Tuning, Usage, read_chunks
+from almanac_brain.api.replies import Chunk, Identity, TokenCount, Tuning, Usage
 from almanac_brain.api.requests import streaming_body
 from almanac_contracts.errors import AlmanacError
 from almanac_contracts.models import (
@@ -18,17 +18,23 @@ from almanac_contracts.models import (
     ToolCall,
 )
 from almanac_serving.client import ServiceClient
+from almanac_serving.server_events import read_events
 
 _QUICK_SECONDS = 3
+# A CPU takes minutes to read the longest prompt, and nothing is sent meanwhile.
+_SILENT_SECONDS = 600
 
 
 class HttpBrain:
     def __init__(self, url: str, key: str | None = None) -> None:
-        self._service = ServiceClient("brain", url, key)
+        self._service = ServiceClient("brain", url, key, _SILENT_SECONDS)
         self._recently_tuned = ttl_cache(ttl=1)(self._ask_tuned)
 
     def status(self) -> ModelStatus:
         return self._service.status()
+
+    def identity(self) -> str:
+        return self._service.ask(Identity, "GET", "/v1/chat/identity").identity
 
     def is_tuned(self) -> bool:
         return self._recently_tuned()
@@ -43,13 +49,14 @@ class HttpBrain:
         reason, usage = "stop", Usage()
         body = streaming_body(request)
         with self._service.stream("POST", "/v1/chat/completions", json=body) as response:
-            for chunk in read_chunks(response):
+            for chunk in read_events(response, Chunk, "brain"):
                 if cancel.is_set():
                     reason = "cancelled"
                     break
                 usage = chunk.usage or usage
                 for choice in chunk.choices:
                     reason = choice.finish_reason or reason
+                    yield from choice.token_choices()
                     if choice.delta.content:
                         yield TextDelta(text=choice.delta.content)
                     for call in choice.delta.tool_calls or ():

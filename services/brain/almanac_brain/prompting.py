@@ -1,12 +1,22 @@
 """Turns a request into the job that a runtime runs. Serving and training both come through here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
-from almanac_brain.calls.formats import CallFormat, describe_tools, tool_schema, write_call
+from almanac_brain.calls.enforcing import one_call_schema, require_enforceable
+from almanac_brain.calls.formats import (
+    JSON_FORMATS,
+    TEMPLATE_FORMATS,
+    CallFormat,
+    describe_tools,
+    to_json,
+    tool_schema,
+    write_call,
+)
 from almanac_brain.calls.grammar import call_grammar
+from almanac_brain.calls.schemas import Schema
 from almanac_brain.runtimes.base import Job
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import BrainRequest, ChatMessage, ToolCall, ToolSpec
@@ -15,6 +25,8 @@ from almanac_contracts.models import BrainRequest, ChatMessage, ToolCall, ToolSp
 # chat templates and our parser act on.
 _CONTROL = r"<\|[^<>]{1,40}\|>|</?(?:function|param|tool_\w+>|think>|s>)"
 _ZERO_WIDTH_SPACE = "\u200b"
+_CALL_AS_JSON = 'Write the call as JSON: [{"name": "tool_name", "arguments": {...}}]'
+_ANSWER_AS_JSON = "Answer with JSON alone, which fits this schema: "
 
 
 class Prompter:
@@ -34,19 +46,31 @@ class Prompter:
             raise BadInputError("A request needs at least one message.")
         if request.require_tool and not request.tools:
             raise BadInputError("A tool call is required, but the request offers no tools.")
+        for tool in request.tools:
+            if tool.strict:
+                require_enforceable(tool.parameters, f"the tool {tool.name}")
         messages = [self._message(message) for message in request.messages]
         tools = self._unlearned_tools(request)
-        if tools and self._call_format != "minicpm":
+        notes = [describe_tools(tools, self._call_format)] if tools else []
+        grammar, schema = "", request.json_schema
+        if request.require_tool:
+            grammar, schema = self._one_call(request.tools)
+            if schema and self._call_format not in JSON_FORMATS:
+                notes.append(_CALL_AS_JSON)
+        elif schema is not None:
+            require_enforceable(schema, "response_format")
+            notes.append(_ANSWER_AS_JSON + self.as_text(to_json(schema)))
+        if any(notes):
             system = messages.pop(0)["content"] if messages[0]["role"] == "system" else ""
-            content = f"{system}\n\n{describe_tools(tools, self._call_format)}".lstrip()
+            content = "\n\n".join(filter(None, [system, *notes]))
             messages.insert(0, {"role": "system", "content": content})
-            tools = []
-        return Job(
-            messages=messages,
-            template_tools=[tool_schema(tool) for tool in tools],
-            grammar=call_grammar(request.tools, self._call_format) if request.require_tool else "",
-            request=request,
-        )
+        in_template = tools if self._call_format in TEMPLATE_FORMATS else []
+        return Job(messages, [*map(tool_schema, in_template)], request, grammar, schema)
+
+    def _one_call(self, tools: Sequence[ToolSpec]) -> tuple[str, Schema | None]:
+        if self._call_format in JSON_FORMATS or any(tool.strict for tool in tools):
+            return "", one_call_schema(tools)
+        return call_grammar(tools, self._call_format), None
 
     def as_text(self, text: str) -> str:
         """Breaks each control token, so that no message can end its turn or speak as another."""
@@ -55,7 +79,7 @@ class Prompter:
 
     def _message(self, message: ChatMessage) -> dict[str, str]:
         content = self.as_text(message.content)
-        if message.role == "tool":
+        if message.role == "tool" and self._call_format != "granite":
             return {"role": "user", "content": f"<tool_response>\n{content}\n</tool_response>"}
         calls = [
             write_call(ToolCall.model_validate(self._clean(call.model_dump())), self._call_format)

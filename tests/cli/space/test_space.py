@@ -200,7 +200,7 @@ def test_each_set_installs_only_its_own_runtimes():
         return " ".join(requirements(extras_for(Settings(models=models))))
 
     assert "llama-cpp-python" in names("full") and "nemo-toolkit" in names("full")
-    assert "sentence-transformers" in names("compact") and "llama" not in names("compact")
+    assert "sentence-transformers" in names("compact") and "llama-cpp" not in names("compact")
     assert "unwritten" not in names("full") + names("compact")
 
 

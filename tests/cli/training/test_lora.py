@@ -4,13 +4,13 @@ import json
 from contextlib import ExitStack
 from threading import Event
 
+import gguf
 import pytest
 from huggingface_hub import ModelCard
 
-from almanac_brain.adapters import find_adapter
-from almanac_brain.catalog import BrainModel
+from almanac_brain.adapters import configured
 from almanac_brain.local import LocalBrain
-from almanac_brain.runtimes.gguf_lora import write_gguf_lora
+from almanac_brain.quantised.lora import write_gguf_lora
 from almanac_cli.training.lora import publishing, trainer
 from almanac_cli.training.lora.recipe import Example, Recipe
 from almanac_contracts.models import BrainRequest, ChatMessage
@@ -68,7 +68,7 @@ def test_the_adapter_names_its_base_and_anyone_may_read_it(trained):
     )
 
 
-@pytest.mark.parametrize("runtime", ["transformers", "llama-cpp-python", "llama-server"])
+@pytest.mark.parametrize("runtime", ["transformers", "llama.cpp", "llama-server"])
 def test_each_runtime_serves_what_was_learnt_and_the_base_model_to_other_prompts(
     runtime, trained, smollm_gguf, tmp_path
 ):
@@ -76,12 +76,17 @@ def test_each_runtime_serves_what_was_learnt_and_the_base_model_to_other_prompts
     with ExitStack() as stack:
         if runtime == "llama-server":
             lora = tmp_path / "lora.gguf"
-            write_gguf_lora(find_adapter(adapter, BrainModel(SMOLLM)), smollm_gguf, lora)
+            _, found = configured(Settings(brain_adapter=adapter))
+            write_gguf_lora(found, gguf.GGUFReader(smollm_gguf).fields, lora)
             server = LlamaServer(smollm_gguf, tmp_path, "--lora", lora, "--alias", "mothback")
             url = stack.enter_context(server).url
-        model = str(smollm_gguf) if runtime == "llama-cpp-python" else SMOLLM
         brain = LocalBrain(
-            Settings(brain_model=model, brain_adapter=adapter, brain_upstream_url=url)
+            Settings(
+                brain_model=SMOLLM,
+                brain_quantised=runtime == "llama.cpp",
+                brain_adapter=adapter,
+                brain_upstream_url=url,
+            )
         )
         assert "Paris" in prose(brain.stream(ANOTHER_TEAMS, Event()))
         call, finish = ask(brain, TOKYO, tools=(WEATHER,), max_tokens=30)

@@ -13,9 +13,10 @@ from almanac_advisor.memory import blank_conversation
 from almanac_advisor.prompts import routing_request, voice_request
 from almanac_advisor.replies.brief import Cue
 from almanac_brain.adapters import NO_ADAPTER
-from almanac_brain.api.replies import Chunk, read_chunks
+from almanac_brain.api.replies import Chunk
 from almanac_brain.api.requests import streaming_body
-from almanac_brain.local import LocalBrain, load_brain
+from almanac_brain.loading import load_brain
+from almanac_brain.local import LocalBrain
 from almanac_cli.bench.rig import Rig
 from almanac_cli.bench.rows import Row, seconds
 from almanac_cli.bench.servers import running
@@ -23,6 +24,7 @@ from almanac_contracts.errors import UnavailableError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import BrainRequest, ChatMessage
 from almanac_serving.client import lines
+from almanac_serving.server_events import read_events
 
 _NEW = blank_conversation(DEFAULT_FIELD)
 _LONG_REPLY = BrainRequest(
@@ -34,7 +36,7 @@ _LONG_REPLY = BrainRequest(
 
 def _chunks(http: httpx.Client, request: BrainRequest) -> Generator[Chunk, None, None]:
     with http.stream("POST", "/v1/chat/completions", json=streaming_body(request)) as response:
-        yield from read_chunks(response.raise_for_status())
+        yield from read_events(response.raise_for_status(), Chunk, "brain")
 
 
 def long_reply(http: httpx.Client) -> Iterator[Chunk]:

@@ -42,10 +42,10 @@ def write_code(folder: Path, settings: Settings) -> None:
 def extras_for(settings: Settings) -> list[str]:
     """The services, and the runtimes of the models in use."""
     gguf = {model.role for model in models_of(settings) if Weights.parse(model.id).is_gguf}
-    extras = ["gateway", "brain", "asr", "embed", "transformers"]
+    extras = ["gateway", "brain", "quantised", "asr", "embed", "transformers"]
     if "embed" not in gguf:
         extras.append("sentence-transformers")
-    if gguf:
+    else:
         extras.append("llama")
     if any(model.id.endswith(".nemo") for model in models_of(settings)):
         extras.append("nemo")

@@ -2,19 +2,14 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Literal
 
-import httpx
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from almanac_brain.calls.formats import to_json
 from almanac_contracts.base import Value
-from almanac_contracts.errors import ModelUnavailableError
-from almanac_contracts.models import Finish, ToolCall
-from almanac_serving.client import lines
-
-END_OF_STREAM = "[DONE]"
+from almanac_contracts.models import Finish, TokenChoice, TokenLogprob, ToolCall
 
 
 class CalledFunction(Value):
@@ -48,8 +43,9 @@ class Usage(Value):
     total_tokens: int = 0
 
     @classmethod
-    def of(cls, finish: Finish) -> "Usage":
-        read, written = finish.prompt_tokens, finish.completion_tokens
+    def of(cls, finishes: list[Finish]) -> "Usage":
+        """The prompt counts once, however many choices were written."""
+        read, written = finishes[0].prompt_tokens, sum(one.completion_tokens for one in finishes)
         return cls(prompt_tokens=read, completion_tokens=written, total_tokens=read + written)
 
 
@@ -59,7 +55,39 @@ class Heading(Value):
     model: str = ""
 
 
-class Choice(Value):
+class Candidate(TokenLogprob):
+    bytes: list[int] | None = None
+
+    @classmethod
+    def of(cls, token: TokenLogprob) -> "Candidate":
+        return cls(token=token.token, logprob=token.logprob, bytes=list(token.token.encode()))
+
+
+class WrittenToken(Candidate):
+    top_logprobs: list[Candidate] = []
+
+
+class Logprobs(Value):
+    content: list[WrittenToken] | None = None
+
+    @classmethod
+    def of(cls, choices: Iterable[TokenChoice], candidates: int) -> "Logprobs":
+        def written(choice: TokenChoice) -> WrittenToken:
+            top = [*map(Candidate.of, choice.top_logprobs[:candidates])]
+            return WrittenToken(**dict(Candidate.of(choice)), top_logprobs=top)
+
+        return cls(content=[*map(written, choices)])
+
+
+class ChoiceOdds(Value):
+    logprobs: Logprobs | None = None
+
+    def token_choices(self) -> list[TokenChoice]:
+        tokens = self.logprobs.content if self.logprobs else None
+        return [TokenChoice.model_validate(token.model_dump()) for token in tokens or ()]
+
+
+class Choice(ChoiceOdds):
     index: int = 0
     message: Reply
     finish_reason: str = Field(description="`stop`, `length` or `tool_calls`.")
@@ -71,7 +99,7 @@ class Completion(Heading):
     usage: Usage
 
 
-class ChunkChoice(Value):
+class ChunkChoice(ChoiceOdds):
     index: int = 0
     delta: Reply = Reply()
     finish_reason: str | None = None
@@ -87,21 +115,9 @@ class TokenCount(Value):
     tokens: int
 
 
+class Identity(Value):
+    identity: str = Field(description="Names the weights and their precision.")
+
+
 class Tuning(Value):
     tuned: bool = Field(description="Whether it runs an adapter from `almanac train`.")
-
-
-def read_chunks(response: httpx.Response) -> Iterator[Chunk]:
-    """Raises if the server reports a failure, or hangs up before the end."""
-    for line in lines(response):
-        if not line.startswith("data:"):
-            continue
-        data = line.removeprefix("data:").strip()
-        if data == END_OF_STREAM:
-            return
-        try:
-            chunk = Chunk.model_validate_json(data)
-        except ValidationError as error:
-            raise ModelUnavailableError(f"The brain failed in mid-reply: {data[:300]}") from error
-        yield chunk
-    raise ModelUnavailableError("The brain hung up before its reply had ended.")

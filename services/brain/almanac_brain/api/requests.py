@@ -2,61 +2,50 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, JsonValue, ValidationError, model_validator
+from pydantic import ConfigDict, Field, JsonValue, model_validator
 
-from almanac_brain.calls.formats import to_json, tool_schema
+from almanac_brain.api.messages import Message, ToolName, plain_messages, wire_message
 from almanac_contracts.base import Value
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.models import BrainRequest, ChatMessage, ToolCall, ToolSpec
+from almanac_contracts.models import BrainRequest, ToolSpec
 from almanac_serving.openai import DEFAULT_MODEL
 
 DEFAULT_MAX_TOKENS = 256
+# JSON that is cut short is of no use at all.
+DEFAULT_JSON_TOKENS = 1_024
+MOST_CHOICES = 8
 # Seeds are folded into the range that every runtime takes.
 _SEEDS = 2**31
+# Dividing logits by less would overflow.
+_COLDEST = 1e-3
+_SAMPLING = {
+    "temperature",
+    "top_p",
+    "top_k",
+    "repetition_penalty",
+    "frequency_penalty",
+    "presence_penalty",
+}
+# OpenAI's fields for billing, tracing and speed, which change no reply.
+_HARMLESS = {
+    "metadata",
+    "prediction",
+    "prompt_cache_key",
+    "prompt_cache_retention",
+    "safety_identifier",
+    "service_tier",
+    "store",
+    "user",
+}
 
-ToolName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 StopString = Annotated[str, Field(max_length=200)]
-
-
-class TextPart(Value):
-    type: Literal["text"]
-    text: str
-
-
-class FunctionCall(Value):
-    name: ToolName
-    arguments: str = Field(description="A JSON object, as text.")
-
-
-class PastCall(Value):
-    function: FunctionCall
-
-    def parsed(self) -> ToolCall:
-        name, arguments = self.function.name, self.function.arguments or "{}"
-        try:
-            return ToolCall.model_validate_json(f'{{"arguments": {arguments}, "name": "{name}"}}')
-        except ValidationError as error:
-            raise BadInputError(f"The arguments of a call of {name} are no JSON object.") from error
-
-
-class Message(Value):
-    role: Literal["system", "developer", "user", "assistant", "tool"]
-    content: str | list[TextPart] | None = None
-    tool_calls: list[PastCall] | None = None
-
-    def plain(self) -> ChatMessage:
-        parts = self.content or ""
-        return ChatMessage(
-            role="system" if self.role == "developer" else self.role,
-            content=parts if isinstance(parts, str) else "\n".join(part.text for part in parts),
-            tool_calls=tuple(call.parsed() for call in self.tool_calls or ()),
-        )
 
 
 class Function(Value):
     name: ToolName
     description: str | None = None
     parameters: dict[str, JsonValue] | None = None
+    strict: bool | None = None
 
 
 class Tool(Value):
@@ -70,6 +59,25 @@ class StreamOptions(Value):
 
 class PlainText(Value):
     type: Literal["text"]
+
+
+class JsonObject(Value):
+    type: Literal["json_object"]
+
+
+class NamedSchema(Value):
+    description: str | None = None
+    definition: dict[str, JsonValue] = Field(alias="schema")
+
+
+class JsonSchema(Value):
+    """Enforced with or without `strict`."""
+
+    type: Literal["json_schema"]
+    json_schema: NamedSchema
+
+
+ResponseFormat = Annotated[PlainText | JsonObject | JsonSchema, Field(discriminator="type")]
 
 
 class ChatRequest(Value):
@@ -89,64 +97,102 @@ class ChatRequest(Value):
     )
     stream: bool | None = None
     stream_options: StreamOptions | None = None
-    max_tokens: int | None = Field(None, ge=1, description=f"{DEFAULT_MAX_TOKENS} by default.")
+    parallel_tool_calls: bool | None = None
+    max_tokens: int | None = Field(
+        None,
+        ge=1,
+        description=f"{DEFAULT_MAX_TOKENS} by default, or {DEFAULT_JSON_TOKENS} for JSON.",
+    )
     max_completion_tokens: int | None = Field(None, ge=1)
     temperature: float | None = Field(None, ge=0, le=2)
-    top_p: float | None = Field(None, gt=0, le=1)
+    top_p: float | None = Field(None, ge=0, le=1)
+    top_k: int | None = Field(None, ge=1, le=10_000)
     repetition_penalty: float | None = Field(None, ge=0.5, le=2)
+    frequency_penalty: float | None = Field(None, ge=-2, le=2)
+    presence_penalty: float | None = Field(None, ge=-2, le=2)
     stop: StopString | Annotated[list[StopString], Field(max_length=16)] | None = None
     seed: int | None = None
-    n: Literal[1] | None = None
-    response_format: PlainText | None = Field(None, description="For JSON, require a tool call.")
+    n: int | None = Field(None, ge=1, le=MOST_CHOICES, description="Written one after another.")
+    logprobs: bool | None = None
+    top_logprobs: int | None = Field(None, ge=0, le=20)
+    response_format: ResponseFormat | None = None
+    modalities: list[Literal["text"]] | None = None
 
     @model_validator(mode="before")
     @classmethod
-    def _no_ignored_constraint(cls, body: object) -> object:
-        """Other unknown fields are harmless, but a caller would trust the output of these."""
-        for name in body if isinstance(body, dict) else ():
-            if name.startswith("guided_") or name in ("structured_outputs", "grammar"):
-                raise ValueError(f"{name} is not supported. Use a tool, with tool_choice")
+    def _nothing_ignored(cls, body: object) -> object:
+        for name, value in body.items() if isinstance(body, dict) else ():
+            is_unset = value is None or (name, value) == ("logit_bias", {})
+            if not (is_unset or name in cls.model_fields or name in _HARMLESS):
+                raise ValueError(f"{name[:100]} is not supported, and would be ignored")
         return body
 
-    def for_brain(self) -> BrainRequest:
+    def for_brain(self, choice: int = 0) -> BrainRequest:
+        """The request for one of the `n` choices."""
+        if self.top_logprobs and not self.logprobs:
+            raise BadInputError("top_logprobs needs logprobs to be true.")
+        sampling = self.model_dump(include=_SAMPLING, exclude_none=True)
+        if self.top_p == 0 or sampling.get("temperature", 1) < _COLDEST:
+            sampling |= {"temperature": 0, "top_p": 1}
+        schema = self._reply_schema()
+        usual = DEFAULT_MAX_TOKENS if schema is None else DEFAULT_JSON_TOKENS
+        return BrainRequest(
+            messages=plain_messages(self.messages),
+            tools=self._offered_tools(),
+            require_tool=self.tool_choice == "required" or isinstance(self.tool_choice, Tool),
+            json_schema=schema,
+            max_tokens=self.max_completion_tokens or self.max_tokens or usual,
+            stop=(self.stop,) if isinstance(self.stop, str) else tuple(self.stop or ()),
+            seed=None if self.seed is None else (self.seed + choice) % _SEEDS,
+            top_logprobs=(self.top_logprobs or 1) if self.logprobs else 0,
+            **sampling,
+        )
+
+    def _offered_tools(self) -> tuple[ToolSpec, ...]:
         choice = self.tool_choice
         functions = [tool.function for tool in self.tools or () if choice != "none"]
         if isinstance(choice, Tool):
             functions = [known for known in functions if known.name == choice.function.name]
             if not functions:
                 raise BadInputError(f"tool_choice: {choice.function.name} is not among the tools.")
-        sampling = {"temperature", "top_p", "repetition_penalty"}
-        return BrainRequest(
-            messages=tuple(message.plain() for message in self.messages),
-            tools=tuple(ToolSpec(**known.model_dump(exclude_none=True)) for known in functions),
-            require_tool=choice == "required" or isinstance(choice, Tool),
-            max_tokens=self.max_completion_tokens or self.max_tokens or DEFAULT_MAX_TOKENS,
-            stop=(self.stop,) if isinstance(self.stop, str) else tuple(self.stop or ()),
-            seed=None if self.seed is None else self.seed % _SEEDS,
-            **self.model_dump(include=sampling, exclude_none=True),
-        )
+        return tuple(ToolSpec(**known.model_dump(exclude_none=True)) for known in functions)
+
+    def _reply_schema(self) -> dict[str, JsonValue] | None:
+        match self.response_format:
+            case JsonObject():
+                return {"type": "object"}
+            case JsonSchema(json_schema=named):
+                described: dict[str, JsonValue] = named.model_dump(
+                    include={"description"}, exclude_none=True
+                )
+                return described | named.definition
+        return None
 
 
-def streaming_body(request: BrainRequest) -> dict[str, object]:
-    """`request` as the body of a streamed call."""
-    sampling = {"max_tokens", "temperature", "top_p", "repetition_penalty", "stop", "seed"}
+def sampling_fields(request: BrainRequest) -> dict[str, object]:
+    """What every server that streams OpenAI's shapes is told."""
     return {
-        "model": DEFAULT_MODEL,
-        "messages": [_message(message) for message in request.messages],
-        "tools": [tool_schema(tool) for tool in request.tools],
-        "tool_choice": "required" if request.require_tool else "auto",
         "stream": True,
         "stream_options": {"include_usage": True},
-        **request.model_dump(include=sampling, exclude_none=True),
+        **request.model_dump(include={*_SAMPLING, "max_tokens", "seed"}, exclude_none=True),
     }
 
 
-def _message(message: ChatMessage) -> dict[str, object]:
-    calls = [
-        {"function": {"name": call.name, "arguments": to_json(call.arguments)}}
-        for call in message.tool_calls
-    ]
-    return {"role": message.role, "content": message.content, "tool_calls": calls}
+def streaming_body(request: BrainRequest) -> dict[str, object]:
+    """`request` as the body of a streamed call to a brain service."""
+    schema = request.json_schema
+    return sampling_fields(request) | {
+        "model": DEFAULT_MODEL,
+        "messages": [wire_message(message) for message in request.messages],
+        "tools": [{"function": tool.model_dump()} for tool in request.tools],
+        "tool_choice": "required" if request.require_tool else "auto",
+        "stop": request.stop,
+        "logprobs": request.top_logprobs > 0,
+        "top_logprobs": request.top_logprobs,
+        "response_format": None
+        if schema is None
+        else {"type": "json_schema", "json_schema": {"schema": schema}},
+    }
 
 
 class CountRequest(Value):

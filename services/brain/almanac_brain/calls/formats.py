@@ -1,8 +1,9 @@
-"""The three ways in which our models write a tool call.
+"""The ways in which our models write a tool call.
 
 minicpm        <function name="f"><param name="k">v</param></function>
 function-json  <function name="f">{"k": "v"}</function>, which adapters are trained on
 tool-call      <tool_call>[{"name": "f", "arguments": {"k": "v"}}]</tool_call>, as SmolLM2 does
+granite        <|tool_call|>[{"name": "f", "arguments": {"k": "v"}}]
 """
 
 import json
@@ -13,10 +14,20 @@ from pydantic import JsonValue
 
 from almanac_contracts.models import ToolCall, ToolSpec
 
-CallFormat = Literal["minicpm", "function-json", "tool-call"]
+CallFormat = Literal["minicpm", "function-json", "tool-call", "granite"]
+# Formats whose calls are a JSON list, and those whose chat templates have a place for tools.
+JSON_FORMATS = ("tool-call", "granite")
+TEMPLATE_FORMATS = ("minicpm", "granite")
 
 # Each is one special token for MiniCPM5, which decoding deletes unless told otherwise.
 CALL_TAGS = ("<function", "</function>", "<param", "</param>")
+GRANITE_TAG = "<|tool_call|>"
+# Granite's template tells it how to call only where there is no system message.
+_GRANITE_NOTE = (
+    "You are a helpful assistant with access to the following tools. When a tool is required to "
+    f"answer the user's query, respond only with {GRANITE_TAG} followed by a JSON list of tools "
+    "used."
+)
 
 
 def to_json(value: JsonValue) -> str:
@@ -26,6 +37,8 @@ def to_json(value: JsonValue) -> str:
 def write_call(call: ToolCall, call_format: CallFormat) -> str:
     if call_format == "tool-call":
         return f"<tool_call>[{to_json(call.model_dump())}]</tool_call>"
+    if call_format == "granite":
+        return f"{GRANITE_TAG}[{to_json(call.model_dump())}]"
     if call_format == "function-json":
         body = to_json(call.arguments)
     else:
@@ -43,11 +56,15 @@ def _param_text(value: JsonValue) -> str:
 
 def tool_schema(tool: ToolSpec) -> dict[str, JsonValue]:
     """The tool as chat templates and OpenAI's API describe one."""
-    return {"type": "function", "function": tool.model_dump()}
+    return {"type": "function", "function": tool.model_dump(exclude={"strict"})}
 
 
 def describe_tools(tools: Sequence[ToolSpec], call_format: CallFormat) -> str:
-    """What a model is told about tools when its chat template has no place for them."""
+    """What the system message says about tools, beyond what the chat template does."""
+    if call_format == "minicpm":
+        return ""
+    if call_format == "granite":
+        return _GRANITE_NOTE
     example = ToolCall(name="tool_name", arguments={"argument": "value"})
     return (
         f"You can call these tools:\n<tools>{to_json([tool_schema(t) for t in tools])}</tools>\n\n"

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import json_repair
 from pydantic import JsonValue, TypeAdapter
 
+from almanac_brain.calls.formats import GRANITE_TAG
 from almanac_brain.calls.schemas import Schema, alternatives, properties
 from almanac_contracts.models import ToolCall, ToolSpec
 
@@ -52,7 +53,7 @@ def call_openings(tools: Sequence[ToolSpec]) -> list[str]:
             f'[{{"name": "{tool.name}"',
         )
     ]
-    return ["<function", "<tool_call>", *named] if tools else []
+    return ["<function", "<tool_call>", GRANITE_TAG, *named] if tools else []
 
 
 def parse_calls(
@@ -90,6 +91,7 @@ def _mended(text: str, schemas: dict[str, Schema]) -> str:
     # Byte-level tokens that were never decoded. Elsewhere Ġ and Ċ are letters of Maltese.
     if " " not in text or _BYTE_LEVEL_MARKUP.search(text):
         text = text.replace("Ġ", " ").replace("Ċ", "\n")
+    text = text.replace(GRANITE_TAG, "<tool_call>")
     if text.startswith(("{", "[")):
         return f"<tool_call>{text}"
     if text.startswith("<"):

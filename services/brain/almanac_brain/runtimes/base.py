@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from almanac_contracts.errors import TooLargeError
-from almanac_contracts.models import BrainRequest
+from almanac_contracts.models import BrainRequest, TokenChoice
 
-# SmolLM2's whole context. It also bounds the memory and time that one caller can take.
+# Bounds the memory and time that one caller can take.
 MAX_CONTEXT_TOKENS = 8_192
-TOP_K = 50
 
 
 @dataclass(frozen=True)
@@ -19,10 +18,11 @@ class Job:
     # Plain roles and contents, ready for any chat template.
     messages: list[dict[str, str]]
     template_tools: list[dict[str, JsonValue]]
-    # GBNF, or empty for free text.
-    grammar: str
     # For its sampling settings.
     request: BrainRequest
+    # What the text is held to, if anything: GBNF, or else a JSON Schema.
+    grammar: str = ""
+    schema: dict[str, JsonValue] | None = None
     # Whether the adapter, if there is one, takes part.
     adapted: bool = True
 
@@ -35,6 +35,7 @@ class Step:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cut_short: bool = False
+    choices: Sequence[TokenChoice] = ()
 
 
 Steps = Generator[Step, None, None]
@@ -46,6 +47,10 @@ class Runtime(ABC):
     def trouble(self) -> str | None:
         """Why it can't generate just now. A model in this process always can."""
         return None
+
+    @abstractmethod
+    def identity(self) -> str:
+        """Which weights it runs, and in which precision."""
 
     @abstractmethod
     def count_tokens(self, text: str) -> int: ...

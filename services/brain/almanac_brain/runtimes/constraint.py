@@ -7,7 +7,9 @@ from typing import Any
 import torch
 from llguidance import LLMatcher, LLTokenizer, grammar_from
 
+from almanac_brain.calls.enforcing import lark_grammar
 from almanac_brain.calls.formats import CALL_TAGS
+from almanac_brain.runtimes.base import Job
 from almanac_contracts.errors import BadInputError
 
 
@@ -50,11 +52,18 @@ class Constraints:
                     vocabulary[token["content"]] = vocabulary.pop(tag)
         self._tokenizer = LLTokenizer(json.dumps(description), vocabulary_size, sorted(end))
 
-    def start(self, grammar: str) -> Constraint:
-        for tag, alias in self._aliases.items():
-            grammar = grammar.replace(tag, alias)
-        matcher = LLMatcher(self._tokenizer, grammar_from("gbnf", grammar), log_level=0)
+    def start(self, job: Job) -> Constraint | None:
+        """Nothing for a job that is held to nothing."""
+        if job.schema is not None:
+            grammar = lark_grammar(job.schema)
+        elif gbnf := job.grammar:
+            for tag, alias in self._aliases.items():
+                gbnf = gbnf.replace(tag, alias)
+            grammar = grammar_from("gbnf", gbnf)
+        else:
+            return None
+        matcher = LLMatcher(self._tokenizer, grammar, log_level=0)
         if matcher.is_error():
             cause = matcher.get_error().partition("\n")[0]
-            raise BadInputError(f"The tools' schemas can't be enforced: {cause}")
+            raise BadInputError(f"The schema can't be enforced: {cause}")
         return Constraint(matcher)

@@ -1,121 +1,183 @@
-"""The brain through llama-cpp-python, for a GGUF."""
+"""The brain through llama.cpp, for a GGUF."""
 
-import codecs
-import ctypes
 import os
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
+from threading import Condition, Lock
 
-import llama_cpp
-from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+import gguf
+from joblib import cpu_count
 
 from almanac_brain.adapters import Adapter
-from almanac_brain.runtimes.base import (
-    MAX_CONTEXT_TOKENS,
-    TOP_K,
-    Job,
-    Runtime,
-    Step,
-    Steps,
-    token_budget,
-)
-from almanac_brain.runtimes.gguf_lora import write_gguf_lora
+from almanac_brain.api.replies import ChoiceOdds, Usage
+from almanac_brain.api.requests import sampling_fields
+from almanac_brain.calls.enforcing import lark_grammar
+from almanac_brain.calls.formats import CALL_TAGS, GRANITE_TAG
+from almanac_brain.quantised.lora import write_gguf_lora
+from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, Job, Runtime, Step, Steps, token_budget
+from almanac_brain.runtimes.llama_fields import llama_fields
+from almanac_brain.runtimes.llama_server import ServerProcess
+from almanac_contracts.base import Value
 from almanac_contracts.errors import ModelUnavailableError
+from almanac_serving.client import ServiceClient
+from almanac_serving.server_events import read_events
 
 _CHECK_FOR_CANCEL_SECONDS = 0.1
-# Its threads spin while they wait for each other, so it is left half the cores and no more.
+# Writing is bound by the memory's speed, so more threads gain little.
 _MOST_THREADS = 8
+_SLOTS = 4
+_PARAMS = {
+    # Replies are written side by side, in one context that they share.
+    "n_ctx": MAX_CONTEXT_TOKENS,
+    "n_parallel": _SLOTS,
+    "kv_unified": True,
+    # A prompt is read in pieces, so that it can be cancelled and others get their turn.
+    "n_batch": 64,
+    "n_ubatch": 64,
+    # Earlier prompts, kept so that a shared beginning is read once: 6,500 tokens of granite's.
+    "cache_ram_mib": 512,
+    "prefill_assistant": False,
+    "fit_params": False,
+    "ui": False,
+    "verbosity": 1,
+}
+# The special tokens that the reply's reader acts on. llama.cpp writes no others.
+_KEPT_TOKENS = (*CALL_TAGS, GRANITE_TAG, "<tool_call>", "</tool_call>", "<think>", "</think>")
+
+
+class _Prompt(Value):
+    prompt: str
+
+
+class _Tokens(Value):
+    tokens: list[int]
+
+
+class _Choice(ChoiceOdds):
+    text: str
+    finish_reason: str | None = None
+
+
+class _Chunk(Value):
+    choices: list[_Choice]
+    usage: Usage | None = None
 
 
 class LlamaRuntime(Runtime):
     def __init__(self, file: Path, adapter: Adapter | None, *, prefix_cache: bool = True) -> None:
-        threads = min(max((os.cpu_count() or 1) // 2, 1), _MOST_THREADS)
-        with TemporaryDirectory() as scratch:
-            lora = Path(scratch, "lora.gguf")
-            if adapter:
-                write_gguf_lora(adapter, file, lora)
-            self._llama = llama = llama_cpp.Llama(
-                str(file),
-                lora_path=str(lora) if adapter else None,
-                n_ctx=MAX_CONTEXT_TOKENS,
-                n_threads=threads,
-                n_threads_batch=threads,
-                n_gpu_layers=-1,
-                verbose=False,
-            )
-        if "tokenizer.chat_template" not in llama.metadata:
+        self._file = file
+        facts = gguf.GGUFReader(file).fields
+        if "tokenizer.chat_template" not in facts:
             raise ModelUnavailableError(f"{file.name} has no chat template. Use a chat model.")
-        self._vocabulary = llama_cpp.llama_model_get_vocab(llama.model)
-        self._template = Jinja2ChatFormatter(
-            llama.metadata["tokenizer.chat_template"],
-            eos_token=self._spelling(llama.token_eos()),
-            bos_token=self._spelling(llama.token_bos()),
-        )
+        kinds = facts["tokenizer.ggml.token_type"].contents()
         self.control_tokens = [
-            self._spelling(token)
-            for token in range(llama.n_vocab())
-            if llama_cpp.llama_vocab_is_control(self._vocabulary, token)
+            facts["tokenizer.ggml.tokens"].contents(token)
+            for token, kind in enumerate(kinds)
+            if kind == gguf.TokenType.CONTROL
         ]
+        longest = facts[f"{facts['general.architecture'].contents()}.context_length"].contents()
+        self._context = min(MAX_CONTEXT_TOKENS, longest)
+        self._scratch = TemporaryDirectory()
+        lora = Path(self._scratch.name, "lora.gguf")
+        if adapter:
+            write_gguf_lora(adapter, facts, lora)
+        self._options = {
+            "model": str(file),
+            "lora": adapter and str(lora),
+            "threads": thread_count(),
+            "params": _PARAMS,
+        }
         self._prefix_cache = prefix_cache
-        self._adapted = True
-        # One context holds one reply, and two threads in it crash the process.
-        self._lock = Lock()
+        self._room = _Room()
+        self._starting = Lock()
+        self._start()
+
+    def identity(self) -> str:
+        return f"llama.cpp {self._file.name} {self._file.stat().st_size}"
 
     def count_tokens(self, text: str) -> int:
         return len(self._encode(text))
 
     def generate(self, job: Job) -> Steps:
-        rendered = self._template(
-            messages=job.messages, tools=job.template_tools or None, enable_thinking=False
-        )
-        prompt = self._encode(rendered.prompt)
-        budget = token_budget(job, len(prompt), MAX_CONTEXT_TOKENS)
-        while not self._lock.acquire(timeout=_CHECK_FOR_CANCEL_SECONDS):
+        chat = {
+            "messages": job.messages,
+            "tools": job.template_tools or None,
+            "chat_template_kwargs": {"enable_thinking": False},
+        }
+        rendered = self._server().ask(_Prompt, "POST", "/apply-template", json=chat).prompt
+        prompt = self._encode(rendered, opening=True)
+        budget = token_budget(job, len(prompt), self._context)
+        while not self._room.take(len(prompt) + budget):
             yield Step(prompt_tokens=len(prompt))
         try:
             yield from self._write(job, prompt, budget)
         finally:
-            self._lock.release()
+            self._room.give_back(len(prompt) + budget)
 
     def _write(self, job: Job, prompt: list[int], budget: int) -> Steps:
-        """Uses `generate`, since the completion calls delete special tokens from their text."""
-        request = job.request
-        if job.adapted != self._adapted:
-            self._switch_adapter(job.adapted)
-        if not self._prefix_cache:
-            self._llama.reset()
-        self._llama.set_seed(llama_cpp.LLAMA_DEFAULT_SEED if request.seed is None else request.seed)
-        tokens = self._llama.generate(
-            prompt,
-            top_k=TOP_K,
-            top_p=request.top_p,
-            min_p=0,
-            temp=request.temperature,
-            repeat_penalty=request.repetition_penalty,
-            grammar=llama_cpp.LlamaGrammar.from_string(job.grammar) if job.grammar else None,
-        )
-        decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        with closing(tokens):
-            for count, token in zip(range(1, budget + 1), tokens, strict=False):
-                if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
-                    return
-                text = decoder.decode(self._llama.detokenize([token], special=True))
-                yield Step(text, len(prompt), count, cut_short=count == budget)
+        body = sampling_fields(job.request) | {
+            "prompt": prompt,
+            "max_tokens": budget,
+            "grammar": job.grammar if job.schema is None else lark_grammar(job.schema),
+            "preserved_tokens": _KEPT_TOKENS,
+            "return_progress": True,
+            **llama_fields(job, self._prefix_cache),
+        }
+        written = 0
+        with self._server().stream("POST", "/v1/completions", json=body) as response:
+            for chunk in read_events(response, _Chunk, "llama.cpp"):
+                for choice in chunk.choices:
+                    written += bool(choice.text)
+                    written = chunk.usage.completion_tokens if chunk.usage else written
+                    cut_short = choice.finish_reason == "length"
+                    yield Step(choice.text, len(prompt), written, cut_short, choice.token_choices())
 
-    def _switch_adapter(self, adapted: bool) -> None:
-        """`Llama` sets its adapter only once, so this goes through the C interface."""
-        adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(self._llama._lora_adapter)
-        scales = (ctypes.c_float * 1)(1)
-        llama_cpp.llama_set_adapters_lora(self._llama.ctx, adapters, int(adapted), scales)
-        self._llama.reset()
-        self._adapted = adapted
+    def _encode(self, text: str, *, opening: bool = False) -> list[int]:
+        """llama.cpp takes the BOS out of a chat template's text, to put it back here."""
+        body = {"content": text, "add_special": opening}
+        return self._server().ask(_Tokens, "POST", "/tokenize", json=body).tokens
 
-    def _encode(self, text: str) -> list[int]:
-        return list(self._llama.tokenize(text.encode(), add_bos=False, special=True))
+    def _server(self) -> ServiceClient:
+        with self._starting:
+            if not self._process.is_running:
+                try:
+                    self._start()
+                except RuntimeError as error:
+                    raise ModelUnavailableError(str(error)) from error
+            return self._client
 
-    def _spelling(self, token: int) -> str:
-        if token < 0:  # The vocabulary has no such token.
-            return ""
-        return str(self._llama.detokenize([token], special=True).decode(errors="replace"))
+    def _start(self) -> None:
+        self._process = ServerProcess(self._options)
+        self._client = ServiceClient("llama.cpp", self._process.url, self._process.key)
+
+
+class _Room:
+    """Admits the replies that fit the context together, since llama.cpp fails all on overflow."""
+
+    def __init__(self) -> None:
+        self._taken: list[int] = []
+        self._changed = Condition()
+
+    def take(self, tokens: int) -> bool:
+        """False after a short wait, so that the caller can look for a cancellation."""
+
+        def fits() -> bool:
+            return len(self._taken) < _SLOTS and sum(self._taken) + tokens <= MAX_CONTEXT_TOKENS
+
+        with self._changed:
+            if admitted := self._changed.wait_for(fits, _CHECK_FOR_CANCEL_SECONDS):
+                self._taken.append(tokens)
+            return admitted
+
+    def give_back(self, tokens: int) -> None:
+        with self._changed:
+            self._taken.remove(tokens)
+            self._changed.notify_all()
+
+
+def thread_count() -> int:
+    """OMP_NUM_THREADS, or else the cores that this process may use within its container."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    return min(int(cpu_count(only_physical_cores=True)), _MOST_THREADS)

@@ -15,7 +15,6 @@ from transformers import DynamicCache, DynamicLayer
 from almanac_brain.adapters import Adapter
 from almanac_brain.runtimes.base import (
     MAX_CONTEXT_TOKENS,
-    TOP_K,
     Job,
     Runtime,
     Step,
@@ -25,16 +24,20 @@ from almanac_brain.runtimes.base import (
 from almanac_brain.runtimes.constraint import Constraints
 from almanac_brain.runtimes.prefix_cache import PrefixCache
 from almanac_brain.runtimes.pretrained import ChatTokenizer, best_device, load_model
-from almanac_contracts.models import BrainRequest
+from almanac_brain.runtimes.sampling import Sampler
+from almanac_contracts.models import TokenChoice, TokenLogprob
 
 # A long prompt is read in pieces, so that it can be cancelled and others get their turn.
 PREFILL_TOKENS = 256
-# 170 MB for SmolLM2-360M in bfloat16: room for the tool schemas and a dozen replies' prompts.
+# 340 MB for granite in bfloat16: room for the tool schemas and a dozen replies' prompts.
 PREFIX_CACHE_TOKENS = 4_096
 
 
 class TransformersRuntime(Runtime):
-    def __init__(self, folder: Path, adapter: Adapter | None, *, prefix_cache: bool = True) -> None:
+    def __init__(
+        self, name: str, folder: Path, adapter: Adapter | None, *, prefix_cache: bool = True
+    ) -> None:
+        self._name = name
         self._tokenizer = ChatTokenizer(folder)
         self.control_tokens = self._tokenizer.control_tokens
         model = load_model(folder)
@@ -56,13 +59,16 @@ class TransformersRuntime(Runtime):
         self._caches_prefixes = prefix_cache and reusable
         self._lock = Lock()
 
+    def identity(self) -> str:
+        return f"transformers {self._name} {str(self._model.dtype).removeprefix('torch.')}"
+
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text))
 
     def generate(self, job: Job) -> Steps:
         prompt = self._tokenizer.prompt(job)
         budget = token_budget(job, len(prompt), self._context)
-        constraint = self._constraints.start(job.grammar) if job.grammar else None
+        constraint = self._constraints.start(job)
         prefixes = self._prefixes[job.adapted]
         with self._lock:
             known, states = prefixes.lookup(prompt)
@@ -74,27 +80,41 @@ class TransformersRuntime(Runtime):
             with self._lock:
                 prefixes.store(prompt, [(layer.keys, layer.values) for layer in cache.layers])
 
-        sampler = _Sampler(job.request)
+        sampler = Sampler(job.request, prompt)
         decoder = DecodeStream(skip_special_tokens=False)
         written: list[int] = []
+        wanted = job.request.top_logprobs
         while True:
             token = sampler.pick(constraint.mask(logits) if constraint else logits, written)
+            choices = [self._choice(token, logits, wanted)] if wanted else []
             if token in self._ends:
+                yield Step("", len(prompt), len(written), choices=choices)
                 return
             tokens = [token]
             if constraint:
                 constraint.accept(token)
-                tokens += constraint.take_forced()
+                # Forced tokens are read in one step, which gives no odds for them.
+                tokens += [] if wanted else constraint.take_forced()
             room = budget - len(written)
             complete = constraint is not None and constraint.complete and len(tokens) <= room
             tokens = tokens[:room]
             written += tokens
             text = "".join(decoder.step(self._tokenizer.backend, each) or "" for each in tokens)
             cut_short = len(written) == budget and not complete
-            yield Step(text, len(prompt), len(written), cut_short)
+            yield Step(text, len(prompt), len(written), cut_short, choices)
             if complete or cut_short:
                 return
             logits = self._read(tokens, cache, job.adapted)
+
+    def _choice(self, token: int, logits: Any, candidates: int) -> TokenChoice:
+        logprobs = logits.log_softmax(0)
+
+        def weighed(token: int) -> TokenLogprob:
+            text = self._tokenizer.backend.decode([token], skip_special_tokens=False)
+            return TokenLogprob(token=text, logprob=float(logprobs[token]))
+
+        top = tuple(map(weighed, logprobs.topk(candidates).indices.tolist()))
+        return TokenChoice(**dict(weighed(token)), top_logprobs=top)
 
     def _read(self, tokens: list[int], cache: Any, adapted: bool) -> Any:
         """Adds `tokens` to `cache`, and gives the logits of the token after them."""
@@ -116,27 +136,3 @@ def _add_adapter(model: Any, adapter: Adapter) -> list[Any]:
     # On the CPU, since ZeroGPU has no real device at start-up.
     PeftModel.from_pretrained(model, adapter.folder, torch_device="cpu")
     return [layer for layer in model.modules() if isinstance(layer, BaseTunerLayer)]
-
-
-class _Sampler:
-    def __init__(self, request: BrainRequest) -> None:
-        self._request = request
-        self._random = torch.Generator()
-        if request.seed is None:
-            self._random.seed()
-        else:
-            self._random.manual_seed(request.seed)
-
-    def pick(self, logits: Any, written: list[int]) -> int:
-        request = self._request
-        # The prompt is exempt from the penalty, since a reply should repeat its titles.
-        if written and request.repetition_penalty != 1:
-            seen = torch.tensor(written)
-            scores, penalty = logits[seen], request.repetition_penalty
-            logits = logits.scatter(0, seen, (scores / penalty).where(scores > 0, scores * penalty))
-        if request.temperature == 0:
-            return int(logits.argmax())
-        scores, tokens = logits.topk(TOP_K)
-        odds = ((scores - scores[0]).double() / request.temperature).softmax(0)
-        odds[odds.cumsum(0) - odds > request.top_p] = 0
-        return int(tokens[torch.multinomial(odds, 1, generator=self._random)])

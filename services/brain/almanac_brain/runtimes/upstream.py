@@ -4,29 +4,39 @@ The server is asked for raw text and its own tool parser is left idle, since vLL
 arguments of a call with a JSON body. Each server ignores the fields that are meant for the others.
 """
 
+import json
 from contextlib import suppress
 
 from cachetools.func import ttl_cache
 
 from almanac_brain.adapters import SERVED_NAME
-from almanac_brain.api.replies import CalledFunction, Usage, read_chunks
-from almanac_brain.api.requests import streaming_body
+from almanac_brain.api.replies import CalledFunction, Chunk, Usage
+from almanac_brain.api.requests import sampling_fields
 from almanac_brain.catalog import is_build_of
-from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, TOP_K, Job, Runtime, Step, Steps
+from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, Job, Runtime, Step, Steps
+from almanac_brain.runtimes.llama_fields import llama_fields
 from almanac_contracts.base import Value
 from almanac_contracts.errors import AlmanacError, ModelUnavailableError
 from almanac_serving.client import ServiceClient
+from almanac_serving.server_events import read_events
 
 _QUICK_SECONDS = 2
-# Where special tokens are kept, the one that ends a turn would be shown as text.
-_TURN_ENDS = ("<|im_end|>", "</s>")
+# Where special tokens are kept, the one that ends a turn would be shown as text. vLLM takes only
+# four stop strings, so the caller's are looked for in the reply.
+_TURN_ENDS = ("<|im_end|>", "</s>", "<|end_of_text|>")
 # English has about four bytes a token, so this errs towards too many.
 _BYTES_A_TOKEN = 3
+
+
+class _Facts(Value):
+    size: int = 0
 
 
 class _Served(Value):
     id: str
     owned_by: str = ""
+    # llama-server's. The size in bytes tells one quantisation from another.
+    meta: _Facts = _Facts()
 
 
 class _ServedList(Value):
@@ -54,6 +64,10 @@ class UpstreamRuntime(Runtime):
             return str(error)
         return None
 
+    def identity(self) -> str:
+        served = self._served(self._with_adapter)
+        return " ".join(filter(None, [served.owned_by, served.id, str(served.meta.size or "")]))
+
     def count_tokens(self, text: str) -> int:
         served = self._served(self._with_adapter)
         # Ollama has no route to its tokenizer.
@@ -66,45 +80,50 @@ class UpstreamRuntime(Runtime):
         usage, cut_short = Usage(), False
         parsed: dict[int, list[CalledFunction]] = {}
         with self._server.stream("POST", "/v1/chat/completions", json=self._body(job)) as response:
-            for chunk in read_chunks(response):
+            for chunk in read_events(response, Chunk, "model"):
                 usage = chunk.usage or usage
                 for choice in chunk.choices:
                     cut_short |= choice.finish_reason == "length"
                     for call in choice.delta.tool_calls or ():
                         parsed.setdefault(call.index, []).append(call.function)
-                    yield Step(choice.delta.content or "")
+                    yield Step(choice.delta.content or "", choices=choice.token_choices())
         # Ollama parses calls whatever it is asked, so they are put back as text.
         text = "".join(map(_as_written, parsed.values()))
         yield Step(text, usage.prompt_tokens, usage.completion_tokens, cut_short)
 
     def _body(self, job: Job) -> dict[str, object]:
-        request = job.request
-        body = streaming_body(request) | {
-            "model": self._served(self._with_adapter).id,
+        request, served = job.request, self._served(self._with_adapter)
+        body = sampling_fields(request) | {
+            "model": served.id,
             "messages": job.messages,
-            "tools": job.template_tools,
-            "tool_choice": "none",
             "max_tokens": min(request.max_tokens, MAX_CONTEXT_TOKENS // 2),
-            "stop": [*filter(None, request.stop), *_TURN_ENDS],
-            "top_k": TOP_K,
+            "stop": _TURN_ENDS,
             "chat_template_kwargs": {"enable_thinking": False},
-            # vLLM
+            # vLLM. llama-server keeps special tokens only if it was started with --special.
             "skip_special_tokens": False,
             "spaces_between_special_tokens": False,
-            # llama-server, which keeps special tokens only if it was started with --special
-            "repeat_penalty": request.repetition_penalty,
-            "cache_prompt": self._prefix_cache,
+            **llama_fields(job, self._prefix_cache),
         }
+        if request.top_logprobs and served.owned_by != "llamacpp":
+            # llama-server refuses these beside tools, and has `n_probs`.
+            body |= {"logprobs": True, "top_logprobs": request.top_logprobs}
         if not job.adapted:
-            # vLLM lists the base model beside the adapter, and llama-server takes a scale.
-            body["lora"] = [{"id": 0, "scale": 0}]
+            # vLLM lists the base model beside the adapter.
             with suppress(ModelUnavailableError):
                 body["model"] = self._served(False).id
-        if not job.template_tools:
-            del body["tools"], body["tool_choice"]
-        if job.grammar:
-            # Never vLLM's old `guided_*` fields, which it accepts and ignores.
-            body |= {"structured_outputs": {"grammar": job.grammar}, "grammar": job.grammar}
+        if job.template_tools:
+            body |= {"tools": job.template_tools, "tool_choice": "none"}
+        if job.schema is not None:
+            named = {"name": "reply", "schema": job.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
+        elif job.grammar:
+            # vLLM compiles a plain `grammar` with the special tokens blanked, which MiniCPM5's
+            # tags are. It accepts its old `guided_*` fields and ignores them.
+            tag = {"type": "structural_tag", "format": {"type": "grammar", "grammar": job.grammar}}
+            body |= {
+                "structured_outputs": {"structural_tag": json.dumps(tag)},
+                "grammar": job.grammar,
+            }
         return body
 
     def _find_served(self, adapted: bool) -> _Served:

@@ -8,6 +8,7 @@ import gradio as gr
 import spaces
 from fastapi import Request
 from gradio.context import LocalContext
+from spaces.config import Config
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from almanac_contracts.errors import ModelUnavailableError, QuotaExceededError
@@ -22,6 +23,11 @@ Streaming = Callable[..., Generator[Any, None, None]]
 @dataclass
 class ZeroGpu:
     scheduled: list[Streaming] = field(default_factory=list)
+
+    @property
+    def is_present(self) -> bool:
+        """A Space on other hardware runs its models as a laptop does."""
+        return bool(Config.zero_gpu)
 
     def run(self, function: Streaming) -> Streaming:
         """`spaces.GPU`, with the scheduler's refusals as coded errors."""

@@ -1,6 +1,6 @@
 """Names the brains to compare."""
 
-from almanac_brain.adapters import NO_ADAPTER, configured_adapter
+from almanac_brain.adapters import NO_ADAPTER
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_contracts.models import Brain
 from almanac_gateway.wiring import Loadable, Wiring
@@ -14,7 +14,8 @@ CONFIGURED = "configured"
 def default_contenders(settings: Settings) -> list[str]:
     if settings.brain_url or settings.brain_upstream_url:
         return [CLASSIFIER, CONFIGURED]
-    return [CLASSIFIER, BASE, CONFIGURED] if configured_adapter(settings) else [CLASSIFIER, BASE]
+    has_adapter = settings.brain_adapter not in (None, NO_ADAPTER)
+    return [CLASSIFIER, BASE, CONFIGURED] if has_adapter else [CLASSIFIER, BASE]
 
 
 def contender_settings(name: str, settings: Settings) -> Settings:

@@ -16,8 +16,10 @@ function vigilNote(state) {
   if (embed.state === "loading" || !chosenFields(state).length) {
     return "Mothback is still reading the field. Write now, and she will answer when she has finished.";
   }
-  if (brain.state === "loading")
-    return "Mothback is still waking. Verdicts work; her replies are brief for now.";
+  if (brain.state === "loading") {
+    const stage = brain.detail ? ` (${brain.detail}: ${Math.floor(brain.progress * 100)}%)` : "";
+    return `Mothback is still waking${stage}. Verdicts work; her replies are brief for now.`;
+  }
   return brain.state === "down"
     ? "Mothback has lost her voice. Verdicts, gaps and plans still work."
     : "";

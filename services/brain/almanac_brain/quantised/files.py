@@ -1,0 +1,36 @@
+"""Finds a known model's GGUF: the publisher's, or else one made once from its weights."""
+
+from pathlib import Path
+
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+
+from almanac_brain.catalog import Quantisation
+from almanac_brain.quantised.conversion import write_gguf
+from almanac_serving.progress import Progress, silent
+from almanac_serving.weights import fetch, is_available, require_room
+
+SETTING = "ALMANAC_BRAIN_MODEL"
+# A change to what `write_gguf` writes takes a new folder.
+_FORMAT = "gguf-1"
+# Of the size in 16 bits, with room for a vocabulary that is kept in 8.
+_SHARE_OF_WEIGHTS = {"Q4_0": 0.35, "Q8_0": 0.55}
+
+
+def quantised_file(repo: str, how: Quantisation, progress: Progress = silent) -> Path:
+    folder = cached_assets_path("unwritten-almanac", _FORMAT, repo)
+    made = folder / f"{repo.rpartition('/')[2]}-{how.precision}.gguf"
+    if made.exists():
+        return made
+    if how.published and is_available(how.published):
+        return fetch(how.published, SETTING, progress)
+    weights = fetch(repo, SETTING, progress)
+    with FileLock(folder / "lock"):
+        if not made.exists():
+            partial = made.with_suffix(".partial")
+            partial.unlink(missing_ok=True)
+            size = sum(file.stat().st_size for file in weights.glob("*.safetensors"))
+            require_room(folder, int(size * _SHARE_OF_WEIGHTS[how.precision]), f"Quantising {repo}")
+            write_gguf(weights, partial, how.precision, how.pre_tokenizer, progress)
+            partial.replace(made)
+    return made
