@@ -1,12 +1,10 @@
 """Fields, as the engine sees them."""
 
-import re
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
 from typing import Protocol
 
 from almanac_contracts.base import Value
-from almanac_contracts.errors import BadInputError, UnknownFieldError
 from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.packs import EventPack
 from almanac_contracts.pages import Page, Spot
@@ -18,20 +16,9 @@ FIELD_NAME_RULE = "A name is 1 to 64 lower-case letters, digits or hyphens."
 MAX_JOINED_FIELDS = 8
 
 
-def field_names(joined: str) -> list[str]:
-    """The distinct names in `a,b`, in order. One that no field could have is unknown."""
-    names = list(dict.fromkeys(name.strip() for name in joined.split(",")))
-    if len(names) > MAX_JOINED_FIELDS:
-        raise BadInputError(f"At most {MAX_JOINED_FIELDS} fields can be searched together.")
-    for name in names:
-        if not re.fullmatch(FIELD_NAME, name):
-            raise UnknownFieldError(f"There is no field {name[:80]!r}. {FIELD_NAME_RULE}")
-    return names
-
-
 class FieldInfo(Value):
     name: str
-    # The event's name, from its pack.
+    # The event's name, from its pack; with the generic pack, the field's own.
     title: str
     pages: int
     # Pages that say enough to be searched and cited.

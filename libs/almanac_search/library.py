@@ -1,24 +1,53 @@
 """The fields of one store, each open at its current build."""
 
 import logging
+import re
 import time
+from collections import defaultdict
+from threading import Lock
 from typing import Protocol
 
 from almanac_contracts.errors import (
+    BadInputError,
     ConflictError,
     EmbedderMismatchError,
     UnavailableError,
+    UnknownFieldError,
     UnreadableFormatError,
 )
-from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo, FieldView, field_names
+from almanac_contracts.fields import (
+    DEFAULT_FIELD,
+    FIELD_NAME,
+    FIELD_NAME_RULE,
+    MAX_JOINED_FIELDS,
+    FieldInfo,
+    FieldView,
+)
 from almanac_contracts.models import Embedder
 from almanac_contracts.pages import Page
-from almanac_search.stores.store import FieldStore, unknown_field, valid_name, why_stale
+from almanac_search.stores.store import (
+    DamagedFieldError,
+    FieldStore,
+    unknown_field,
+    valid_name,
+    why_stale,
+)
 from almanac_search.views import JoinedFields, StoredField
 
 logger = logging.getLogger(__name__)
 
 _LOCK_POLL_SECONDS = 0.25
+
+
+def field_names(joined: str) -> list[str]:
+    """Returns the distinct names in `a,b`, in order. One that no field could have is unknown."""
+    names = list(dict.fromkeys(name.strip() for name in joined.split(",")))
+    if len(names) > MAX_JOINED_FIELDS:
+        raise BadInputError(f"At most {MAX_JOINED_FIELDS} fields can be searched together.")
+    for name in names:
+        if not re.fullmatch(FIELD_NAME, name):
+            raise UnknownFieldError(f"There is no field {name[:80]!r}. {FIELD_NAME_RULE}")
+    return names
 
 
 class DefaultBuilder(Protocol):
@@ -35,7 +64,7 @@ class DefaultBuilder(Protocol):
 
 
 class FieldLibrary:
-    """Asks the store for a field's build on every `open`, so a refresh needs no restart.
+    """Opens fields. It asks the store for the build every time, so a refresh needs no restart.
 
     With `builds_default`, the default field is built on first use, and again when the embedder
     has changed. Every other field is the operator's to rebuild.
@@ -46,9 +75,10 @@ class FieldLibrary:
         self._store = builder.store
         self._builds_default = builds_default
         self._open: dict[str, StoredField] = {}
+        self._opening: dict[str, Lock] = defaultdict(Lock)
 
     def fields(self, *, keyed: bool = False) -> list[FieldInfo]:
-        """Builds nothing, and needs no embedder."""
+        """Returns the fields that open. Builds nothing, and needs no embedder."""
         found = []
         for name in self._store.names():
             try:
@@ -63,7 +93,7 @@ class FieldLibrary:
         return JoinedFields(first, others) if others else first
 
     def field(self, name: str, *, keyed: bool = False) -> StoredField:
-        """One field, with its search index and its judge."""
+        """Returns one field, with its search index and its judge."""
         field = self._visible(valid_name(name), keyed)
         while reason := why_stale(field.manifest, self._builder.embedder):
             if not (self._builds_default and name == DEFAULT_FIELD):
@@ -76,7 +106,7 @@ class FieldLibrary:
         return field
 
     def pages(self, name: str, *, keyed: bool = False) -> list[Page]:
-        """The stored text, whichever embedder it was indexed with."""
+        """Returns the stored text, whichever embedder it was indexed with."""
         return [page for each in field_names(name) for page in self._visible(each, keyed).pages()]
 
     def ensure_default(self) -> None:
@@ -84,17 +114,36 @@ class FieldLibrary:
             self._prepare_default()
 
     def _visible(self, name: str, keyed: bool) -> StoredField:
-        if (field := self._current(name)) is None and name == DEFAULT_FIELD:
-            self.ensure_default()
-            if (field := self._current(name)) is None:
-                raise UnavailableError(f"The index builder has not finished the field {name} yet.")
+        try:
+            if (field := self._current(name)) is None and name == DEFAULT_FIELD:
+                self.ensure_default()
+                if (field := self._current(name)) is None:
+                    raise UnavailableError(
+                        f"The index builder has not finished the field {name} yet."
+                    )
+        except DamagedFieldError:
+            if keyed or not self._was_private(name):
+                raise
+            field = None
         if field is None or (field.info.private and not keyed):
             raise unknown_field(name, [info.name for info in self.fields(keyed=keyed)])
         return field
 
+    def _was_private(self, damaged: str) -> bool:
+        remains = self._store.salvage(damaged)
+        return bool(remains and remains.manifest and remains.manifest.info.private)
+
     def _current(self, name: str) -> StoredField | None:
+        if (build := self._store.current(name)) is None:
+            self._open.pop(name, None)
+            return None
         field = self._open.get(name)
-        if field is None or field.info.build != self._store.current(name):
+        if field and field.info.build == build and not field.search_index.was_touched():
+            return field
+        # Opening tests the whole build, which a crowd of requests need do only once.
+        with self._opening[name]:
+            if (latest := self._open.get(name)) not in (None, field):
+                return latest
             self._open.pop(name, None)
             if (stored := self._store.open(name)) is None:
                 return None

@@ -1,9 +1,9 @@
 """What a build of a field consists of, and what is asked of a store that keeps builds."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, Self, get_args
 
 from pydantic import ValidationError
@@ -26,6 +26,24 @@ Part = Literal["ledger", "background", "calibration", "chart", "survey"]
 """What a build holds beside its pages. To a store, each is plain bytes."""
 
 
+_GENERIC_PACK_NAME = "Hackathon"
+
+
+class DamagedFieldError(UnreadableFormatError):
+    @classmethod
+    def of(cls, name: str, cause: str) -> Self:
+        return cls(
+            f"The field {name} is damaged ({cause}). Repair it with "
+            f"`almanac index --field {name}`, or from its source with "
+            f"`almanac index SOURCE --field {name}`. Its privacy and page numbers are kept."
+        )
+
+
+def field_title(name: str, pack: EventPack) -> str:
+    """Returns the event's name, or the field's own where its pack names no event."""
+    return name if pack.name == _GENERIC_PACK_NAME else pack.name
+
+
 class Provenance(Value):
     """Where a build was made, and by what."""
 
@@ -42,21 +60,27 @@ class Manifest(Value):
     pack: EventPack
     # The READING_VERSION that made the passages and their vectors.
     reading: int
-    # The `--column` pairs that its source was read with, for a scheduled refresh to use again.
+    # The `--column` pairs that its source was read with, which every refresh uses again.
     columns: tuple[str, ...] = ()
     provenance: Provenance = Provenance()
 
     @classmethod
     def parse(cls, data: str | bytes, name: str) -> Self:
         try:
-            return cls.model_validate_json(data)
+            manifest = cls.model_validate_json(data)
         except ValidationError as error:
-            first = error.errors()[0]
-            if first["loc"] == ("format",):
+            if error.errors()[0]["loc"] == ("format",):
                 raise UnreadableFormatError(
                     f"A newer release built the field {name}. Upgrade the Almanac to read it."
                 ) from error
-            raise damaged(name, f"its manifest: {first['msg']}") from error
+            raise DamagedFieldError.of(name, "its manifest is unreadable") from error
+        # With one wrong letter in its key, a safeguard would fall back to its default: off.
+        stated = manifest.model_fields_set | manifest.info.model_fields_set
+        if manifest.info.name != name or not stated >= {"private", "columns"}:
+            raise DamagedFieldError.of(name, "its manifest is not as it was written")
+        # The first release stored the generic pack's name as a title.
+        info = manifest.info.model_copy(update={"title": field_title(name, manifest.pack)})
+        return manifest.model_copy(update={"info": info})
 
 
 class StoredBuild(SearchIndex, Protocol):
@@ -65,10 +89,13 @@ class StoredBuild(SearchIndex, Protocol):
     @property
     def manifest(self) -> Manifest: ...
 
+    def was_touched(self) -> bool:
+        """Whether it may differ from when it was opened. Cheap enough to ask on every request."""
+
     def page(self, number: int) -> Page | None: ...
 
     def pages(self) -> list[Page]:
-        """In page order."""
+        """Returns every page, in page order."""
 
     def part(self, name: Part) -> bytes: ...
 
@@ -91,31 +118,62 @@ class Build:
         return cls(stored.manifest, pages, entries, parts)
 
 
+@dataclass(frozen=True)
+class Remains:
+    """What can still be trusted of a damaged build."""
+
+    manifest: Manifest | None = None
+    ledger: bytes | None = None
+    # By number, in page order. A page whose text is lost is known by its number alone.
+    pages: Mapping[int, Page | None] = field(default_factory=dict)
+    has_all_text: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        manifest: Manifest | None,
+        ledger: bytes | None,
+        read: Sequence[Page | None],
+        numbers: Iterable[int],
+    ) -> Self:
+        """`read` has a None for each page that was unreadable; `numbers` is a second witness."""
+        pages = {page.page: page for page in read if page}
+        listed = {number for number in numbers if number > 0}
+        is_whole = len(pages) == len(read) == (manifest.info.pages if manifest else len(listed))
+        known = sorted(pages.keys() if is_whole else pages.keys() | listed)
+        has_all_text = is_whole and bool(manifest or pages)
+        return cls(manifest, ledger, {number: pages.get(number) for number in known}, has_all_text)
+
+
 class FieldStore(Protocol):
-    """Takes valid names only. Raises `UnavailableError` when it is out of reach or of space."""
+    """Keeps the builds of validly named fields. Raises `UnavailableError` when it cannot."""
 
     def names(self) -> list[str]:
-        """In alphabetical order."""
+        """Returns the names of the fields, in alphabetical order."""
 
     def current(self, name: str) -> str | None:
-        """The id of the field's build. Cheap enough to ask on every request."""
+        """Returns the id of the field's build. Cheap enough to ask on every request."""
 
-    def open(self, name: str) -> StoredBuild | None: ...
+    def open(self, name: str) -> StoredBuild | None:
+        """Returns the current build. Raises `DamagedFieldError`, as may any read of the build."""
+
+    def salvage(self, name: str) -> Remains | None:
+        """Returns what is left of a field that does not open, if the store has any trace of it."""
 
     def lock(self, name: str) -> AbstractContextManager[None]:
-        """Held around `publish` and `remove`. Raises `ConflictError` when it is taken.
+        """Locks the field for `publish` and `remove`. Raises `ConflictError` when it is taken.
 
         A holder that is killed loses it.
         """
 
     def publish(self, build: Build) -> None:
-        """Makes it the field's current build: all of it, or none."""
+        """Makes the build its field's current one: all of it, or none."""
 
     def remove(self, name: str) -> None: ...
 
 
 def why_stale(manifest: Manifest, embedder: Embedder) -> str | None:
-    """Why a build's vectors cannot be used with this embedder and this release, if so."""
+    """Returns why a build's vectors cannot be used with this embedder and this release, if so."""
     if manifest.info.embedder != (identity := embedder.identity()):
         return f"was embedded with {manifest.info.embedder}, but the embedder is now {identity}"
     if manifest.reading != READING_VERSION:
@@ -132,13 +190,6 @@ def valid_name(name: str) -> str:
 def unknown_field(name: str, known: Sequence[str]) -> UnknownFieldError:
     others = f" The fields are: {', '.join(known)}." if known else ""
     return UnknownFieldError(f"There is no field named {name}.{others}")
-
-
-def damaged(name: str, cause: object) -> UnreadableFormatError:
-    return UnreadableFormatError(
-        f"The field {name} is damaged ({cause}). Restore it from a backup, or run "
-        f"`almanac fields --remove {name}` and index it again."
-    )
 
 
 def being_built(name: str) -> ConflictError:

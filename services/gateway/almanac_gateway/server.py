@@ -5,17 +5,19 @@ import logging
 import os
 import signal
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import cache, partial
 from threading import Event, Thread
 
 import gradio as gr
+from tenacity import retry, retry_if_exception, wait_fixed
 
 from almanac_contracts.errors import AlmanacError, UnavailableError
 from almanac_gateway.app import lifespan
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Loadable, Wiring
+from almanac_search.stores.store import DamagedFieldError
 from almanac_serving.app import DRAIN_SECONDS, KEEP_ALIVE_SECONDS
 from almanac_serving.logs import configure_logging
 
@@ -34,6 +36,7 @@ def listening(
     if not sys.stderr.isatty():
         configure_logging()
     url = _launch(app, settings, host, port)
+    # `launch` takes no options for uvicorn, which reads these two only when it needs them.
     server = app.get_blocks().server
     server.config.timeout_keep_alive = KEEP_ALIVE_SECONDS
     server.config.timeout_graceful_shutdown = DRAIN_SECONDS
@@ -65,17 +68,22 @@ def wait_for_a_signal() -> None:
 
 def _first_verdict(wiring: Wiring, settings: GatewaySettings) -> None:
     """Waits for other services, which may start after this one. A local failure is final."""
-    reported = None
-    while True:
+    is_in_a_lab = bool(settings.embed_url or settings.qdrant_url or settings.index_url)
+    report = cache(partial(logger.warning, "No verdicts yet. %s"))
+
+    @retry(
+        retry=retry_if_exception(lambda error: is_in_a_lab and isinstance(error, AlmanacError)),
+        wait=wait_fixed(_RETRY_SECONDS),
+        before_sleep=lambda state: report(str(state.outcome and state.outcome.exception())),
+    )
+    def ask() -> None:
         try:
             wiring.advisor.check(FIRST_IDEA, settings.default_field, keyed=True)
-            return
-        except AlmanacError as error:
-            if not (settings.embed_url or settings.qdrant_url or settings.index_url):
-                raise
-            if str(error) != reported:
-                logger.warning("No verdicts yet. %s", reported := str(error))
-            time.sleep(_RETRY_SECONDS)
+        except DamagedFieldError as error:
+            # The other fields go on, and this one answers as soon as it is repaired.
+            report(str(error))
+
+    ask()
 
 
 def _warm_up_router(wiring: Wiring) -> None:

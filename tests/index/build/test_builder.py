@@ -1,12 +1,19 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from almanac_contracts.errors import BadInputError, UnavailableError, UnknownFieldError
 from almanac_contracts.pages import Record
-from almanac_index.build.builder import SourceShrankError
+from almanac_index.build.losses import SourceShrankError
 from almanac_index.packs import load_pack
 from tests.support.fields import BUILT_IDEA, RECORDS, write_records
+
+MAPPED_COLUMNS = Path(__file__).parents[2] / "data" / "faults" / "mapped-columns.csv"
+INVOICES = [
+    Record(id=str(n), title=f"Invoice {n}", description=f"Bill for {n} crates of apples, now due.")
+    for n in range(1, 21)
+]
 
 
 class Listening:
@@ -36,6 +43,7 @@ def test_a_refresh_counts_what_changed_and_embeds_only_new_text(builder, library
         ],
     )
     assert (summary.added, summary.changed, summary.removed, summary.unchanged) == (1, 2, 1, 10)
+    assert "Removed: Night Tales (page 2)." in summary.describe()
     assert any(added in text for text in listening.texts)
     assert kept not in listening.texts
     assert not any(r.description in text for r in RECORDS for text in listening.texts)
@@ -72,9 +80,42 @@ def test_a_source_that_shrank_replaces_a_field_only_by_force(builder, shrunk):
     assert builder.build("fair", shrunk, force=True).field.pages == len(shrunk)
 
 
+@pytest.mark.parametrize("with_ids", [False, True], ids=["no ids", "ids that both count from 1"])
+def test_the_wrong_file_is_refused_however_much_it_brings(builder, with_ids):
+    ids = [str(n) if with_ids else None for n in range(1, 13)]
+    records = [r.model_copy(update={"id": id_}) for r, id_ in zip(RECORDS, ids, strict=True)]
+    good = builder.build("fair", records).field
+    for wrong in (INVOICES[:8], INVOICES, [*records[7:], *INVOICES[12:]]):
+        with pytest.raises(SourceShrankError, match=r"of the 12 pages.*Receipt Reader \(page 1\)"):
+            builder.build("fair", wrong)
+    assert builder.store.current("fair") == good.build
+    assert builder.build("fair", records[6:]).removed == 6
+
+
+def test_a_field_of_a_few_pages_is_guarded_too(builder):
+    builder.build("fair", RECORDS[:3])
+    with pytest.raises(SourceShrankError, match="2 of the 3 pages"):
+        builder.build("fair", [RECORDS[0], *INVOICES])
+
+
+def test_the_column_mapping_is_kept_and_changed_part_by_part(builder):
+    def stored():
+        return builder.store.open("fair").pages()
+
+    source = str(MAPPED_COLUMNS)
+    builder.index(source, "fair", columns=["description=What problem do you solve?", "url="])
+    first = stored()
+    assert not any(page.url or "555-0101" in page.model_dump_json() for page in first)
+    builder.rebuild("fair")
+    assert builder.index(source, "fair").unchanged == 12
+    builder.index(source, "fair", columns=["summary=", "url=Link"])
+    assert [page.description for page in stored()] == [page.description for page in first]
+    assert all(page.url and not page.summary for page in stored())
+
+
 def test_a_refresh_keeps_the_pack_and_the_privacy_unless_told_otherwise(builder):
     pack = load_pack("build-small")
-    assert builder.build("plain", RECORDS[:2]).field.title == load_pack().name
+    assert builder.build("plain", RECORDS[:2]).field.title == "plain"
     builder.build("fair", RECORDS[:2], pack=pack, private=True)
     refreshed = builder.build("fair", RECORDS[:3]).field
     assert (refreshed.title, refreshed.private) == (pack.name, True)

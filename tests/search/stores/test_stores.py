@@ -1,5 +1,6 @@
 """One suite for both stores."""
 
+import json
 import multiprocessing
 import os
 import resource
@@ -35,7 +36,9 @@ def edition(build, /, pages=None, **info):
     """The same build under other particulars, cut down to its first pages."""
     kept = build.pages[:pages]
     entries = [entry for entry in build.entries if entry.page.page <= len(kept)]
-    info = build.manifest.info.model_copy(update={"searchable": len(entries), **info})
+    info = build.manifest.info.model_copy(
+        update={"pages": len(kept), "searchable": len(entries), **info}
+    )
     return Build(build.manifest.model_copy(update={"info": info}), kept, entries, build.parts)
 
 
@@ -52,7 +55,8 @@ def in_child(work):
 
 
 def test_a_build_comes_back_as_it_was_stored(store, sample):
-    big = replace(sample, parts={**sample.parts, "ledger": os.urandom(2_100_000)})
+    ledger = json.dumps({"version": 1, "marks": [os.urandom(1_050_000).hex()]}).encode()
+    big = replace(sample, parts={**sample.parts, "ledger": ledger})
     publish(store, big)
     loaded = Build.load(store.open(NAME))
     assert (loaded.manifest, loaded.pages, loaded.parts) == (big.manifest, big.pages, big.parts)
@@ -190,15 +194,6 @@ def test_a_full_disk_leaves_the_old_field_and_no_litter(home, sample):
         assert {path.name for path in (home / NAME).iterdir()} == {"current", store.current(NAME)}
 
 
-@pytest.mark.parametrize("file", ["manifest.json", "pages.jsonl", "search-vectors.npy"])
-def test_a_damaged_file_is_named_with_the_way_out(home, sample, file):
-    store = FileStore(home)
-    publish(store, sample)
-    os.truncate(home / NAME / store.current(NAME) / file, 200)
-    with pytest.raises(UnreadableFormatError, match=f"almanac fields --remove {NAME}"):
-        store.open(NAME)
-
-
 def test_a_newer_format_is_refused_as_such(store, sample):
     publish(store, replace(sample, manifest=sample.manifest.model_copy(update={"format": 2})))
     with pytest.raises(UnreadableFormatError, match="newer release"):
@@ -221,6 +216,15 @@ def test_a_stalled_builder_that_lost_its_lease_publishes_nothing(sample):
         with pytest.raises(ConflictError, match="took over"):
             stalled.publish(edition(sample, build="late"))
     assert eager.current(NAME) == sample.manifest.info.build
+
+
+def test_qdrant_is_reached_directly_whatever_proxy_is_set(monkeypatch):
+    with serving(qdrant_front.create_app()) as url, monkeypatch.context() as patch:
+        for name in ("no_proxy", "NO_PROXY"):
+            patch.delenv(name, raising=False)
+        for name in ("http_proxy", "HTTP_PROXY"):
+            patch.setenv(name, f"http://127.0.0.1:{free_port()}")
+        assert QdrantStore.connect(url).names() == []
 
 
 def test_qdrant_out_of_reach_is_an_error_and_not_a_verdict_until_it_returns(sample, builder):

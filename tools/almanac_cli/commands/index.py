@@ -23,21 +23,23 @@ def index(
     ] = None,
     column: Annotated[
         list[str] | None,
-        typer.Option(metavar="PART=COLUMN", help='Map a column, as in "title=Team name".'),
+        typer.Option(
+            metavar="PART=COLUMN", help='Map a column, as in "title=Team name". A refresh keeps it.'
+        ),
     ] = None,
     private: Annotated[
         bool | None,
         typer.Option(
             "--private/--public",
-            help="Hide the field from callers with no API key. A refresh keeps what it has.",
+            help="Hide the field from all but organisers' keys. A refresh keeps what it has.",
         ),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Accept a source that is empty or much smaller.")
+        bool, typer.Option("--force", help="Accept a source that lacks most of the field's pages.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
-    """Build a field from an event's projects. Run it again to refresh the field."""
+    """Build a field from an event's projects. Run it again to refresh or repair the field."""
     from almanac_gateway.wiring import Wiring
     from almanac_index.packs import load_pack
     from almanac_serving.progress import terminal_progress

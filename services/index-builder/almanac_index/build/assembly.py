@@ -17,7 +17,7 @@ from almanac_index.map.drawing import draw_chart
 from almanac_search.array_index import ArrayIndex
 from almanac_search.atlas.chart import Chart
 from almanac_search.gaps.survey import Survey, survey_field
-from almanac_search.stores.store import Build, Manifest, Provenance, why_stale
+from almanac_search.stores.store import Build, Manifest, Provenance, field_title, why_stale
 from almanac_search.tracks import label_pages
 from almanac_search.verdict.field_statistics import FieldStatistics
 from almanac_search.verdict.fitting import calibrate
@@ -50,7 +50,7 @@ def assemble(
     progress: Progress,
     batch: int = 64,
 ) -> Build:
-    """`batch` texts are embedded at a time, which is also how often progress is told."""
+    """Returns the draft's build. Embeds `batch` texts at a time, and tells progress as often."""
     identity = embedder.identity()
     reusable = None if previous is None or why_stale(previous.manifest, embedder) else previous
     earlier = {entry.page.page: entry for entry in reusable.entries} if reusable else {}
@@ -94,7 +94,7 @@ def assemble(
 
 
 def _placed(page: Page, chart: Chart | None) -> Page:
-    """A blank page is on no chart."""
+    """Returns the page with its place on the map. A blank page is on no chart."""
     cluster, spot = chart.locate(page.page) if chart else (None, None)
     return page.model_copy(update={"blank": chart is None, "cluster": cluster, "spot": spot})
 
@@ -103,7 +103,7 @@ def _manifest(draft: Draft, searchable: int, embedder: str) -> Manifest:
     now = datetime.now(UTC)
     info = FieldInfo(
         name=draft.name,
-        title=draft.pack.name,
+        title=field_title(draft.name, draft.pack),
         pages=len(draft.pages),
         searchable=searchable,
         embedder=embedder,

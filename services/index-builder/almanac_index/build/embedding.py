@@ -23,7 +23,7 @@ def embed_pages(
     progress: Progress,
     batch: int,
 ) -> list[Entry]:
-    """An entry for each page that is not blank, in page order.
+    """Returns an entry for each page that is not blank, in page order.
 
     `earlier` holds entries by page number, from the same embedder and the same reading.
     """

@@ -11,10 +11,10 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from almanac_contracts.base import Value
-from almanac_contracts.pages import Record
+from almanac_contracts.pages import Page, Record
 
 _WORD = re.compile(r"\w+")
 _SKETCH_WORDS = 32
@@ -38,10 +38,16 @@ class Ledger(Value):
     # The mark of page n stands at n - 1.
     marks: tuple[Mark, ...] = ()
 
+    @classmethod
+    def of(cls, pages: Mapping[int, Page | None]) -> Self:
+        """Returns a ledger in place of a lost one. A number with no page stays out of use."""
+        numbers = range(1, max(pages, default=0) + 1)
+        return cls(marks=tuple(_mark_of_page(pages.get(number)) for number in numbers))
+
     def enter(
         self, records: Sequence[Record], present: Iterable[int]
     ) -> tuple[list[int], "Ledger"]:
-        """A number for each record, and the ledger that remembers them.
+        """Returns a number for each record, and the ledger that remembers them.
 
         Ids must be unique. `present` holds the numbers of the build that is being replaced.
         """
@@ -68,6 +74,18 @@ def _mark(record: Record) -> Mark:
         text=_digest(" ".join(words)) if words else None,
         sketch=tuple(sorted(hashes)[:_SKETCH_WORDS]),
     )
+
+
+def _mark_of_page(page: Page | None) -> Mark:
+    if page is None:
+        return Mark(id=None, url=None, title="", text=None, sketch=())
+    has_own_id = page.id != made_up_id(page.field, page.page)
+    return _mark(Record(**dict(page) | {"id": page.id if has_own_id else None}))
+
+
+def made_up_id(field: str, number: int) -> str:
+    """Returns the id of a page whose source gives it none."""
+    return f"{field}-{number}"
 
 
 def _digest(text: str) -> str:
@@ -127,7 +145,7 @@ class _Recognition:
                 self._pair(known[value][0], positions[0])
 
     def _match_alike(self) -> None:
-        """Edited texts, the most alike first."""
+        """Pairs edited texts, the most alike first."""
         if not (self._unclaimed and self._strangers):
             return
         uses = Counter(word for mark in self._known.values() for word in mark.sketch)
@@ -155,7 +173,7 @@ class _Recognition:
             self._pair(number, position)
 
     def _match_rewritten(self, present: set[int]) -> None:
-        """The title alone, for a page that never left or had no text to know it by.
+        """Pairs by title alone a page that never left, or had no text to know it by.
 
         A page that has left lends no number to a namesake, nor does one with another link.
         """

@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import Self
 
 from almanac_contracts.base import Value
 from almanac_contracts.fields import FieldInfo
-from almanac_contracts.pages import Record
+from almanac_contracts.pages import Page, Record
+from almanac_index.build.predecessor import Predecessor
 from almanac_index.sources import Harvest, Remark
 from almanac_search.stores.store import Build
 
 _PLACES_NAMED = 5
+_REMOVED_PAGES_NAMED = 50
+_TITLE_CHARS = 60
 _from_source = attrgetter(*Record.model_fields)
 
 
@@ -22,8 +26,27 @@ class Tally(Value):
 
     def describe(self) -> str:
         places = ", ".join(self.where) + (", ..." if self.count > len(self.where) else "")
-        # File names and cells come from the source, and must not steer the terminal.
-        return "".join(filter(str.isprintable, f"{self.count:,}: {self.reason} ({places})"))
+        return _printable(f"{self.count:,}: {self.reason} ({places})")
+
+
+class RemovedPage(Value):
+    page: int
+    # Empty where the page's text was lost to damage.
+    title: str
+
+    @classmethod
+    def of(cls, number: int, page: Page | None) -> Self:
+        return cls(page=number, title=page.title if page else "")
+
+
+def name_pages(pages: Sequence[RemovedPage], most: int) -> str:
+    named = ", ".join(f"{p.title[:_TITLE_CHARS]} (page {p.page})".strip() for p in pages[:most])
+    return _printable(named) + (f" and {len(pages) - most:,} more" if len(pages) > most else "")
+
+
+def _printable(text: str) -> str:
+    """Titles, file names and cells come from the source, and must not steer the terminal."""
+    return "".join(filter(str.isprintable, text))
 
 
 class BuildSummary(Value):
@@ -32,6 +55,9 @@ class BuildSummary(Value):
     changed: int
     removed: int
     unchanged: int
+    removed_pages: tuple[RemovedPage, ...] = ()
+    # What a repair found, and what it could not bring back.
+    notes: tuple[str, ...] = ()
     # Rows that gave no page, and rows that lost a value on the way.
     skipped: tuple[Tally, ...] = ()
     warnings: tuple[Tally, ...] = ()
@@ -45,25 +71,31 @@ class BuildSummary(Value):
             *(f"  Skipped {tally.describe()}" for tally in self.skipped),
             *(f"  Warning on {tally.describe()}" for tally in self.warnings),
         ]
+        if self.removed_pages:
+            lines.append(f"  Removed: {name_pages(self.removed_pages, _REMOVED_PAGES_NAMED)}.")
+        lines += self.notes
         if not info.searchable:
             lines.append("No page says what its project does, so every verdict will be unclear.")
         elif blank := info.pages - info.searchable:
             lines.append(f"Listed but never cited, as empty or untouched templates: {blank:,}.")
         if info.private:
-            lines.append("It is private: over HTTP it takes one of the keys in ALMANAC_API_KEYS.")
+            lines.append("It is private: over HTTP it takes a key from ALMANAC_ORGANISER_KEYS.")
         return "\n".join(lines)
 
 
-def summarise(build: Build, previous: Build | None, harvest: Harvest | None) -> BuildSummary:
-    before = {page.page: page for page in previous.pages} if previous else {}
-    kept = [page for page in build.pages if page.page in before]
-    changed = sum(_from_source(page) != _from_source(before[page.page]) for page in kept)
+def summarise(build: Build, previous: Predecessor, harvest: Harvest | None) -> BuildSummary:
+    before, numbers = previous.pages, {page.page for page in build.pages}
+    kept = [(before[page.page], page) for page in build.pages if page.page in before]
+    changed = sum(old is None or _from_source(old) != _from_source(new) for old, new in kept)
+    removed = tuple(RemovedPage.of(n, page) for n, page in before.items() if n not in numbers)
     return BuildSummary(
         field=build.manifest.info,
         added=len(build.pages) - len(kept),
         changed=changed,
-        removed=len(before) - len(kept),
+        removed=len(removed),
         unchanged=len(kept) - changed,
+        removed_pages=removed,
+        notes=previous.notes,
         skipped=_tallies(harvest.skipped if harvest else ()),
         warnings=_tallies(harvest.warnings if harvest else ()),
     )

@@ -24,7 +24,7 @@ class JobRequest(Value):
     model_config = ConfigDict(extra="forbid")
 
     field: str = Field(pattern=f"^{FIELD_NAME}$", examples=[DEFAULT_FIELD])
-    force: bool = Field(False, description="Accept a source that is empty or much smaller.")
+    force: bool = Field(False, description="Accept a source that lacks most of the field's pages.")
 
 
 class JobProgress(Value):
@@ -45,14 +45,14 @@ class Job(Value):
 
 
 class JobQueue:
-    """In memory only: a restart refreshes every source anyway."""
+    """Holds jobs in memory only, since a restart refreshes every source anyway."""
 
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
         self._changed = Condition()
 
     def add(self, request: JobRequest) -> Job:
-        """An equal request that still waits stands for this one, which bounds the queue."""
+        """Returns a new job, or an equal one that still waits, which bounds the queue."""
         with self._changed:
             for job in self._waiting():
                 if (job.field, job.force) == (request.field, request.force):
@@ -67,7 +67,7 @@ class JobQueue:
             return job
 
     def take(self, timeout: float) -> Job | None:
-        """The oldest waiting job, which is now running."""
+        """Returns the oldest waiting job, which is now running."""
         with self._changed:
             waiting = self._changed.wait_for(self._waiting, timeout)
             return self.update(waiting[0].id, state="running") if waiting else None

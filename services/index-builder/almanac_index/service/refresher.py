@@ -7,6 +7,8 @@ from dataclasses import replace
 from threading import Event, Thread
 from typing import NamedTuple
 
+from tenacity import RetryCallState, Retrying, stop_when_event_set, wait_exponential
+
 from almanac_contracts.errors import AlmanacError, UnavailableError, UnknownFieldError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import ModelStatus
@@ -14,18 +16,26 @@ from almanac_index.build import Builder, BuildSummary
 from almanac_index.service.jobs import Job, JobProgress, JobQueue, JobRequest
 from almanac_index.service.settings import IndexSettings
 from almanac_search.library import FieldLibrary
+from almanac_search.stores.store import DamagedFieldError
 
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 1.0
-_LONGEST_PAUSE_SECONDS = 10.0
-_FIRST_RETRY_SECONDS = 5.0
-_LONGEST_RETRY_SECONDS = 900.0
+_WAIT_AT_START = wait_exponential(multiplier=1, max=10)
+_WAIT_AFTER_AN_OUTAGE = wait_exponential(multiplier=5, max=900)
 
 
 class _Retry(NamedTuple):
     due: float
-    pause: float
+    attempts: RetryCallState
+
+
+def _next_retry(last: _Retry | None) -> _Retry:
+    """Returns a time, and does not sleep: the one thread has other fields to refresh."""
+    attempts = last.attempts if last else RetryCallState(Retrying(), None, (), {})
+    pause = _WAIT_AFTER_AN_OUTAGE(attempts)
+    attempts.prepare_for_next_attempt()
+    return _Retry(time.monotonic() + pause, attempts)
 
 
 class Refresher:
@@ -47,7 +57,7 @@ class Refresher:
         self._stopping.set()
 
     def status(self) -> ModelStatus:
-        """The embedder's, once the default field stands. Raises while the store is out of reach."""
+        """Returns the embedder's status once the default field stands. Raises without a store."""
         status = self._builder.embedder.status()
         if self._waiting_for:
             return ModelStatus(id=status.id, state="loading", detail=self._waiting_for)
@@ -63,13 +73,10 @@ class Refresher:
         return self.jobs.add(request)
 
     def _work(self) -> None:
-        due, pause = time.monotonic(), _TICK_SECONDS
+        due = time.monotonic()
         while not self._stopping.is_set():
             if time.monotonic() >= due:
-                if not self._prepare():
-                    self._stopping.wait(pause)
-                    pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
-                    continue
+                self._wait_for_default()
                 for name in self._sources:
                     self.jobs.add(JobRequest(field=name))
                 due = time.monotonic() + self._interval
@@ -77,22 +84,32 @@ class Refresher:
                 if time.monotonic() >= retry.due:
                     # Never forced: the source may have changed since anyone looked at it.
                     self.jobs.add(JobRequest(field=name))
-            if job := self.jobs.take(_TICK_SECONDS):
+            if not self._stopping.is_set() and (job := self.jobs.take(_TICK_SECONDS)):
                 self._run(job)
 
-    def _prepare(self) -> bool:
+    def _wait_for_default(self) -> None:
         """The embedder and the store may well start later than this service does."""
+        Retrying(
+            wait=_WAIT_AT_START,
+            sleep=self._stopping.wait,  # type: ignore[arg-type]
+            stop=stop_when_event_set(self._stopping),
+            retry_error_callback=lambda _: None,
+        )(self._prepare_default)
+
+    def _prepare_default(self) -> None:
         try:
             self._builder.embedder.embed(["A first page."], "document")
             FieldLibrary(self._builder).field(DEFAULT_FIELD, keyed=True)
+        except DamagedFieldError as error:
+            # Waiting mends nothing, and a refresh from its source does.
+            logger.warning("%s", error)
         except Exception as error:
             reason = f"The default field cannot be built yet: {error}"
             if reason != self._waiting_for:
                 logger.warning("%s", reason, exc_info=not isinstance(error, AlmanacError))
             self._waiting_for = reason
-            return False
+            raise
         self._waiting_for = None
-        return True
 
     def _run(self, job: Job) -> None:
         last = self._retries.pop(job.field, None)
@@ -102,10 +119,7 @@ class Refresher:
             logger.warning("The field %s was not refreshed: %s", job.field, error)
             self.jobs.update(job.id, state="failed", error=error.body().error)
             if isinstance(error, UnavailableError):
-                pause = (
-                    min(2 * last.pause, _LONGEST_RETRY_SECONDS) if last else _FIRST_RETRY_SECONDS
-                )
-                self._retries[job.field] = _Retry(time.monotonic() + pause, pause)
+                self._retries[job.field] = _next_retry(last)
         except Exception:
             logger.exception("The field %s was not refreshed.", job.field)
             fault = AlmanacError("The build failed. The index builder's log has the cause.")
@@ -118,10 +132,5 @@ class Refresher:
         def report(stage: str, done: int, total: int) -> None:
             self.jobs.update(job.id, progress=JobProgress(stage=stage, done=done, total=total))
 
-        stored = self._builder.store.open(job.field)
-        return replace(self._builder, progress=report).index(
-            self._sources[job.field],
-            job.field,
-            columns=stored.manifest.columns if stored else (),
-            force=job.force,
-        )
+        builder = replace(self._builder, progress=report)
+        return builder.index(self._sources[job.field], job.field, force=job.force)

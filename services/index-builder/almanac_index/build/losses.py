@@ -1,0 +1,49 @@
+"""Refuses a refresh that would take most of a field away, as one from the wrong file does."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from almanac_contracts.errors import ConflictError
+from almanac_contracts.pages import Page
+from almanac_index.build.summary import RemovedPage, name_pages
+
+_PAGES_NAMED = 5
+
+Known = Mapping[int, Page | None]
+
+
+class SourceShrankError(ConflictError):
+    code = "source_shrank"
+
+
+def refuse_lost_pages(name: str, known: Known, pages: Sequence[Page]) -> None:
+    kept = {page.page for page in pages if _is_same_project(known.get(page.page), page)}
+    _refuse_if_most(name, known, kept, "lacks", "pages")
+
+
+def refuse_lost_descriptions(name: str, known: Known, pages: Sequence[Page]) -> None:
+    described = {number: page for number, page in known.items() if page and not page.blank}
+    kept = {page.page for page in pages if not page.blank}
+    _refuse_if_most(name, described, kept, "has no description for", "searchable pages")
+
+
+def _is_same_project(before: Page | None, after: Page) -> bool:
+    """An id alone is no proof here: any other table may count its rows from 1, too."""
+    return before is None or any(
+        old and old.casefold() == (new or "").casefold()
+        for old, new in (
+            (before.title, after.title),
+            (before.url, after.url),
+            (before.summary, after.summary),
+            (before.description, after.description),
+        )
+    )
+
+
+def _refuse_if_most(name: str, known: Known, kept: Collection[int], lacks: str, what: str) -> None:
+    lost = [RemovedPage.of(number, page) for number, page in known.items() if number not in kept]
+    if 2 * len(lost) > len(known):
+        raise SourceShrankError(
+            f"The source {lacks} {len(lost):,} of the {len(known):,} {what} in the field {name}, "
+            f"so the field stays as it was: {name_pages(lost, _PAGES_NAMED)}. "
+            "If the source is right, index it again with --force."
+        )

@@ -1,0 +1,63 @@
+"""What a new build takes over from the field as it stands, be that sound, damaged or absent."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+
+from almanac_contracts.pages import Page
+from almanac_index.build.ledger import Ledger
+from almanac_search.stores.store import Build, DamagedFieldError, FieldStore, Manifest, Remains
+
+
+@dataclass(frozen=True)
+class Predecessor:
+    exists: bool = False
+    manifest: Manifest | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    # By number, in page order. A page whose text is lost is known by its number alone.
+    pages: Mapping[int, Page | None] = field(default_factory=dict)
+    has_all_text: bool = False
+    # Only a sound build lends its vectors and its map.
+    build: Build | None = None
+    # What the organiser is told of a repair.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def private(self) -> bool:
+        """A field whose privacy cannot be read is taken to be private."""
+        return self.manifest.info.private if self.manifest else self.exists
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.manifest.columns if self.manifest else ()
+
+
+def read_predecessor(store: FieldStore, name: str) -> Predecessor:
+    with suppress(DamagedFieldError, ValidationError):
+        if stored := store.open(name):
+            build = Build.load(stored)
+            ledger = Ledger.model_validate_json(build.parts["ledger"])
+            pages = {page.page: page for page in build.pages}
+            return Predecessor(True, build.manifest, ledger, pages, has_all_text=True, build=build)
+    remains = store.salvage(name)
+    return _from_remains(name, remains) if remains else Predecessor()
+
+
+def _from_remains(name: str, remains: Remains) -> Predecessor:
+    notes = ["The field was damaged, and has been repaired."]
+    if remains.manifest is None:
+        notes.append(
+            "Its settings were lost, so it has only the --pack and --column that this command "
+            f"gave, and is private until told otherwise: `almanac index --field {name} --public`."
+        )
+    try:
+        ledger = Ledger.model_validate_json(remains.ledger or b"")
+    except ValidationError:
+        ledger = Ledger.of(remains.pages)
+        if not remains.has_all_text:
+            notes.append("Its ledger was lost too, so pages whose text was lost have new numbers.")
+    return Predecessor(
+        True, remains.manifest, ledger, remains.pages, remains.has_all_text, notes=tuple(notes)
+    )
