@@ -1,16 +1,19 @@
+import random
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from redis import Redis
 
 from almanac_advisor.memory import blank_conversation
 from almanac_contracts.errors import UnavailableError, UnknownSessionError, UnreadableFormatError
 from almanac_gateway.conversations.redis import RedisConversations
 from almanac_gateway.conversations.sqlite import SqliteConversations
+from tests.support.processes import RedisServer, wait_until
 
 
 @pytest.fixture(params=["sqlite", "redis"])
@@ -102,6 +105,47 @@ def test_sqlite_leaves_no_word_of_a_deleted_conversation_on_disk(home):
     store = SqliteConversations(home / "conversations.sqlite")
     store.delete(begin(store, goals=("my secret",)))
     assert not any(b"my secret" in file.read_bytes() for file in home.iterdir())
+
+
+def on_disk(folder, words):
+    with suppress(FileNotFoundError):
+        return any(words in file.read_bytes() for file in folder.rglob("*") if file.is_file())
+    return True
+
+
+def test_sqlite_wipes_what_expires_with_no_one_asking(home):
+    store = SqliteConversations(home / "conversations.sqlite", sweep_seconds=0.05)
+    kept = begin(store, goals=("still wanted",))
+    begin(store, goals=("my secret",), expires_at=datetime.now(UTC) + timedelta(seconds=1))
+    assert store.get(kept).goals
+    wait_until(lambda: not on_disk(home, b"my secret"))
+    assert store.get(kept).goals == ("still wanted",)
+
+
+def test_sqlite_leaves_no_scrap_of_expired_ones_among_many_that_grew(home):
+    store, chance = SqliteConversations(home / "conversations.sqlite", 600), random.Random(0)
+    words = {begin(store): chance.choice(["secret", "public"]) for _ in range(300)}
+    for session_id in chance.choices(list(words), k=1500):
+        store.update(session_id, with_goal(words[session_id] * chance.choice([3, 20, 200])))
+    past = {"expires_at": datetime.now(UTC) - timedelta(days=1)}
+    for session_id in (key for key, word in words.items() if word == "secret"):
+        store.update(session_id, lambda latest: latest.model_copy(update=past))
+    store.sweep()
+    assert not on_disk(home, b"secret")
+    assert len(list(store.scan())) == list(words.values()).count("public")
+
+
+@pytest.mark.parametrize("snapshots", ["", "3600 1"], ids=["log", "log and snapshot"])
+def test_redis_rewrites_the_files_that_hold_what_expired(tmp_path, snapshots):
+    with RedisServer(tmp_path) as server, Redis.from_url(server.url) as redis:
+        redis.config_set("save", snapshots, "rdbcompression", "no")
+        store = RedisConversations(server.url, sweep_seconds=0.1)
+        begin(store, goals=("my secret",), expires_at=datetime.now(UTC) + timedelta(seconds=2))
+        if snapshots:
+            redis.save()
+        wait_until(lambda: on_disk(tmp_path, b"my secret"))
+        wait_until(lambda: not on_disk(tmp_path, b"my secret"))
+        assert (tmp_path / "dump.rdb").exists() == bool(snapshots)
 
 
 def test_a_conversation_from_a_newer_release_is_refused_by_name(home):

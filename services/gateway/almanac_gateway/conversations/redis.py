@@ -12,6 +12,7 @@ from redis.retry import Retry
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import UnavailableError
 from almanac_gateway.conversations.stored import read_conversation, unknown_session
+from almanac_gateway.conversations.sweeping import keep_sweeping
 
 _PREFIX = "almanac:conversation:"
 _TIMEOUT_SECONDS = 5
@@ -46,7 +47,7 @@ def _count(reply: Any) -> int:
 
 
 class RedisConversations:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, sweep_seconds: float = 300) -> None:
         # One retry replaces a pooled connection that a restart of Redis has broken.
         self._redis = Redis.from_url(
             url,
@@ -54,6 +55,9 @@ class RedisConversations:
             socket_connect_timeout=_TIMEOUT_SECONDS,
             retry=Retry(NoBackoff(), 1),
         )
+        self._swept: tuple[int, int] = (0, 0)
+        self._deleted = 0
+        keep_sweeping(self.sweep, sweep_seconds)
 
     def create(self, conversation: Conversation) -> None:
         with _reaching_redis(), self._redis.pipeline() as pipeline:
@@ -83,6 +87,21 @@ class RedisConversations:
         with _reaching_redis():
             if not self._redis.delete(_PREFIX + session_id):
                 raise unknown_session()
+        self._deleted += 1
+
+    def sweep(self) -> None:
+        """Has Redis rewrite its log and snapshot, which keep the words of keys that are gone."""
+        with _reaching_redis():
+            server = self._redis.info()
+            gone = (server.get("expired_keys", 0), self._deleted)
+            if gone == self._swept:
+                return
+            if server.get("aof_enabled"):
+                self._redis.bgrewriteaof()
+            # An expiry does not count among the changes that make Redis take a snapshot.
+            if self._redis.config_get("save").get("save"):
+                self._redis.bgsave(schedule=True)
+            self._swept = gone
 
     def scan(self) -> Iterator[Conversation]:
         with _reaching_redis():

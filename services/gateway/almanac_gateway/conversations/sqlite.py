@@ -1,5 +1,6 @@
 """Conversations in one SQLite file, which any number of threads and processes may share."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from typing import Any
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import UnavailableError
 from almanac_gateway.conversations.stored import read_conversation, unknown_session
+from almanac_gateway.conversations.sweeping import keep_sweeping
 
 # With a write-ahead log, `NORMAL` loses nothing to a killed process and spares each turn an fsync.
 # The counter comes before the body so that it is read without walking the body's pages.
@@ -31,7 +33,7 @@ _LIVE = "WHERE id = ? AND expires > ?"
 
 
 def _one(db: sqlite3.Connection, statement: str, session_id: str) -> Any:
-    """The one value that a statement gives for a conversation that has not expired."""
+    """Returns the one value that a statement gives for a conversation that has not expired."""
     rows = db.execute(statement, (session_id, time.time())).fetchall()
     if not rows:
         raise unknown_session()
@@ -39,9 +41,12 @@ def _one(db: sqlite3.Connection, statement: str, session_id: str) -> Any:
 
 
 class SqliteConversations:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, sweep_seconds: float = 5) -> None:
         self._path = path
         self._lock = Lock()
+        # A process that was killed may have left deleted words in the log.
+        self._log_is_clean = False
+        keep_sweeping(self.sweep, sweep_seconds)
 
     @cached_property
     def _connection(self) -> sqlite3.Connection:
@@ -60,7 +65,6 @@ class SqliteConversations:
 
     def create(self, conversation: Conversation) -> None:
         with self._open() as db:
-            db.execute("DELETE FROM conversations WHERE expires <= ?", (time.time(),))
             db.execute(
                 "INSERT INTO conversations (id, expires, body) VALUES (?, ?, ?)",
                 (
@@ -91,8 +95,21 @@ class SqliteConversations:
     def delete(self, session_id: str) -> None:
         with self._open() as db:
             _one(db, f"DELETE FROM conversations {_LIVE} RETURNING id", session_id)
-            # Until the log is emptied, it still holds the builder's words.
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._empty_log(db)
+
+    def sweep(self) -> None:
+        """Wipes the conversations that have expired."""
+        if not os.path.exists(self._path):  # noqa: PTH110 (`Path.exists` can raise)
+            return
+        with self._open() as db:
+            gone = db.execute("DELETE FROM conversations WHERE expires <= ?", (time.time(),))
+            if gone.rowcount or not self._log_is_clean:
+                self._empty_log(db)
+
+    def _empty_log(self, db: sqlite3.Connection) -> None:
+        """Until the log is emptied, both files still hold the words that were deleted."""
+        is_blocked, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        self._log_is_clean = not is_blocked
 
     def scan(self) -> Iterator[Conversation]:
         following = "SELECT id, body FROM conversations WHERE id > ? AND expires > ? ORDER BY id"

@@ -1,4 +1,4 @@
-"""What both stores do alike."""
+"""The reading of a stored conversation, which is the same in SQLite and Redis."""
 
 from pydantic import ValidationError
 
