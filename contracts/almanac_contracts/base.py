@@ -7,7 +7,12 @@ from pydantic_core import CoreSchema
 
 
 def _fail_fast(schema: Any) -> None:
-    """Stops each collection at its first bad item. Reports on millions would take gigabytes."""
+    """Patches a schema so that each collection stops at its first bad item.
+
+    A report on the millions that fit in one request would take gigabytes. Pydantic's own
+    `fail_fast` is set field by field, where one that is forgotten reopens the hole.
+    test_patches.py fails when pydantic gains a setting for it, or changes its schemas.
+    """
     if isinstance(schema, list):
         for part in schema:
             _fail_fast(part)

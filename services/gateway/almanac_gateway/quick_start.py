@@ -11,7 +11,7 @@ from wrapt import register_post_import_hook
 
 @contextmanager
 def starting_quickly() -> Iterator[None]:
-    """Goes around the imports and the warm-up, before anything has imported Gradio."""
+    """Speeds up the imports and the warm-up inside it. Enter it before Gradio is imported."""
     # Imports make millions of objects that last. Searching them for garbage is a sixth of a start.
     usual_thresholds = gc.get_threshold()
     gc.set_threshold(1_000_000)
@@ -26,5 +26,8 @@ def starting_quickly() -> Iterator[None]:
 
 
 def _write_no_stubs(component_meta: ModuleType) -> None:
-    """Gradio spends a third of its import rewriting type stubs, which only an editor reads."""
+    """Patches Gradio, which spends a third of its import rewriting type stubs for editors.
+
+    It has no switch for that. test_patches.py fails when the patch is idle or no longer needed.
+    """
     vars(component_meta)["create_or_modify_pyi"] = lambda *_: None
