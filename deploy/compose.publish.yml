@@ -2,6 +2,7 @@
 #   docker compose -f docker-compose.yml -f deploy/compose.publish.yml up
 x-keys: &keys
   ALMANAC_API_KEYS: ${ALMANAC_API_KEYS:?Set ALMANAC_API_KEYS in .env before publishing the services}
+  ALMANAC_ORGANISER_KEYS: ${ALMANAC_ORGANISER_KEYS:-}
 
 services:
   brain:

@@ -6,16 +6,16 @@ from importlib.metadata import version
 from typing import Annotated, Literal
 
 import uvicorn
-from fastapi import Depends, FastAPI, Header, Response
+from fastapi import Depends, FastAPI, Header, Response, params
 from fastapi.responses import PlainTextResponse
 
 from almanac_contracts.base import Value
-from almanac_contracts.errors import ModelUnavailableError, UnauthorizedError
+from almanac_contracts.errors import ForbiddenError, ModelUnavailableError, UnauthorizedError
 from almanac_contracts.limits import MAX_BODY_BYTES
 from almanac_contracts.models import ModelStatus
 from almanac_serving.api_page import add_api_page
 from almanac_serving.errors import add_error_handlers, documented
-from almanac_serving.keys import has_key
+from almanac_serving.keys import KeyRole, require_role, role_of
 from almanac_serving.logs import configure_logging
 from almanac_serving.metrics import Metrics
 from almanac_serving.middleware import CheckBody, Observe
@@ -51,8 +51,9 @@ def service_app(
     status: Callable[[], ModelStatus],
     start: Callable[[], None] | None = None,
     max_body: int = MAX_BODY_BYTES,
+    open_to: KeyRole = "team",
 ) -> FastAPI:
-    """An app with probes and metrics. Where keys are set, all but probes and docs need one.
+    """Returns an app with probes and metrics. Where keys are set, all but probes and docs need one.
 
     `start` is called as the server starts, and must not block.
     """
@@ -87,21 +88,28 @@ def service_app(
             raise ModelUnavailableError(now.detail or f"{now.id} is {now.state}.")
         return now
 
-    async def require_key(
-        authorization: Annotated[str | None, Header(include_in_schema=False)] = None,
-    ) -> None:
-        if not has_key(authorization, settings.api_keys):
-            raise UnauthorizedError("Send a key from ALMANAC_API_KEYS as `Authorization: Bearer`.")
+    def key_of(needed: KeyRole) -> list[params.Depends]:
+        async def require_key(
+            authorization: Annotated[str | None, Header(include_in_schema=False)] = None,
+        ) -> None:
+            require_role(needed, role_of(authorization, settings))
 
-    # From here on, for every route that is added.
-    app.router.responses.update(documented(UnauthorizedError))
-    if settings.api_keys:
-        app.router.dependencies.append(Depends(require_key))
+        return [Depends(require_key)] if settings.has_keys else []
 
-    @app.get("/metrics", summary="Prometheus metrics", response_class=PlainTextResponse)
+    @app.get(
+        "/metrics",
+        summary="Prometheus metrics",
+        response_class=PlainTextResponse,
+        dependencies=key_of("organiser"),
+        responses=documented(UnauthorizedError, ForbiddenError),
+    )
     async def read_metrics() -> Response:
         return metrics.response()
 
+    # From here on, for every route that is added.
+    refusals = [ForbiddenError] if open_to == "organiser" else []
+    app.router.responses.update(documented(UnauthorizedError, *refusals))
+    app.router.dependencies += key_of(open_to)
     return app
 
 

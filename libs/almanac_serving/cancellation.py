@@ -12,7 +12,7 @@ _GLANCE_SECONDS = 0.1
 
 
 class CallerLeftError(AlmanacError):
-    """Only the log ever shows it, under nginx's status for a closed request."""
+    """The caller left. Only the log shows this, under nginx's status for a closed request."""
 
     code = "caller_left"
     status = 499

@@ -53,7 +53,7 @@ class ServiceClient:
         timeout: float = 120,
         passes_on: Iterable[type[AlmanacError]] = (errors.QuotaExceededError,),
     ) -> None:
-        """`timeout` is the longest silence allowed, in seconds.
+        """Sends nothing yet. `timeout` is the longest silence allowed, in seconds.
 
         Bad input and overload keep their codes, and so do the errors in `passes_on`.
         """
@@ -74,17 +74,17 @@ class ServiceClient:
         self._recent_status = ttl_cache(ttl=1)(self._ask_status)
 
     def status(self) -> ModelStatus:
-        """At most a second old. Never raises."""
+        """Returns the model's status, at most a second old. Never raises."""
         return self._recent_status()
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
-        """A successful reply, read whole. The options are those of httpx."""
+        """Returns a successful reply, read whole. The options are those of httpx."""
         with self.stream(method, path, **options) as response:
             response.read()
         return response
 
     def ask(self, reply: type[ReplyT], method: str, path: str, **options: Any) -> ReplyT:
-        """`request`, with the reply checked against its type."""
+        """Returns a successful reply, checked against its type."""
         try:
             return reply.model_validate_json(self.request(method, path, **options).content)
         except ValidationError as error:
@@ -95,14 +95,14 @@ class ServiceClient:
     def stream(
         self, method: str, path: str, **options: Any
     ) -> AbstractContextManager[httpx.Response]:
-        """A successful reply, unread. Leaving the block hangs up, which stops the work."""
+        """Yields a successful reply, unread. Leaving the block hangs up, which stops the work."""
         return self._stream(self._http, method, path, **options)
 
     @contextmanager
     def stream_until(
         self, cancel: Event, method: str, path: str, **options: Any
     ) -> Iterator[httpx.Response]:
-        """`stream`, which also hangs up when `cancel` is set, even while the service is silent."""
+        """Streams a reply, and hangs up when `cancel` is set, even while the service is silent."""
         with (
             hanging_up(cancel) as extensions,
             self._stream(

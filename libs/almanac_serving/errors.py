@@ -51,7 +51,7 @@ def add_error_handlers(app: FastAPI) -> None:
 
 
 def documented(*errors: type[AlmanacError]) -> dict[int | str, dict[str, Any]]:
-    """A route's `responses`, for the errors that it can raise."""
+    """Returns a route's `responses`, for the errors that it can raise."""
     codes: dict[int, list[str]] = {}
     for error in errors:
         codes.setdefault(error.status, []).append(f"`{error.code}`")

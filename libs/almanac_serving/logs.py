@@ -11,7 +11,7 @@ REQUEST_ID: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 
 def configure_logging() -> None:
-    """One JSON object a line, on standard error."""
+    """Sends the log, one JSON object a line, to standard error."""
     handler = logging.StreamHandler()
     handler.addFilter(_add_request_id)
     handler.setFormatter(

@@ -123,7 +123,7 @@ class CheckBody:
 
 
 def _check_json(document: bytearray) -> None:
-    """Python's parser takes NaN, half a surrogate pair and deep nesting, which fail later on."""
+    """Refuses NaN, half a surrogate pair and deep nesting, which Python's own parser takes."""
     try:
         from_json(document.removeprefix(BOM_UTF8), allow_inf_nan=False)
     except ValueError as error:

@@ -16,7 +16,7 @@ def silent(stage: str, done: int, total: int) -> None:
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
-    """A bar for each stage on standard error. Nothing shows until a stage begins."""
+    """Draws a bar for each stage on standard error. Nothing shows until a stage begins."""
     display = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),

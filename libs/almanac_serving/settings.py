@@ -56,7 +56,12 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(
         None, description="A Redis for conversations and rate limits, which gateways can share."
     )
-    api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = ()
+    api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = Field(
+        (), description="Teams' keys, separated by commas. They open `/v1`, and nothing else."
+    )
+    organiser_keys: Annotated[tuple[SecretStr, ...], NoDecode] = Field(
+        (), description="Organisers' keys. They open everything, private fields included."
+    )
 
     def __init__(self, **values: Any) -> None:
         try:
@@ -71,11 +76,20 @@ class Settings(BaseSettings):
 
     @property
     def service_key(self) -> str | None:
-        """The key that one service sends to another. They all share the gateway's keys."""
-        return self.api_keys[0].get_secret_value() if self.api_keys else None
+        """The key that is sent to a model service: a team's, which opens less, if there is one."""
+        return self.api_keys[0].get_secret_value() if self.api_keys else self.organiser_key
+
+    @property
+    def organiser_key(self) -> str | None:
+        """The key that is sent to the index builder."""
+        return self.organiser_keys[0].get_secret_value() if self.organiser_keys else None
+
+    @property
+    def has_keys(self) -> bool:
+        return bool(self.api_keys or self.organiser_keys)
 
     def without_services(self) -> Self:
-        """The same, with every model and store in this process."""
+        """Returns these settings, with every model and store in this process."""
         return self.model_copy(update={name: None for name, _ in self if name.endswith("_url")})
 
     @field_validator("home")
@@ -83,7 +97,7 @@ class Settings(BaseSettings):
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().absolute()
 
-    @field_validator("api_keys", mode="before")
+    @field_validator("api_keys", "organiser_keys", mode="before")
     @classmethod
     def _comma_separated(cls, keys: object) -> object:
         if isinstance(keys, str):

@@ -22,7 +22,7 @@ _UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
 async def call(request: Request, work: Callable[[Event], T], gate: Gate | None = None) -> T:
-    """The result of `work`, whose event is set if the caller leaves first."""
+    """Returns the result of `work`, whose event is set if the caller leaves first."""
     cancel = Event()
     with gate or nullcontext(), _watching(request, cancel):
         # A limiter of its own, so that a full queue leaves the shared threads to other routes.

@@ -8,8 +8,10 @@ import httpx
 from tests.support import models
 from tests.support.processes import ALMANAC, Process, answers, free_port
 
-KEY = "a-test-key"
+KEY = "an-organiser-key"
 KEYED = {"Authorization": f"Bearer {KEY}"}
+TEAM_KEY = "a-team-key"
+TEAM = {"Authorization": f"Bearer {TEAM_KEY}"}
 RECEIPTS = "An app that scans a photo of a shop receipt and turns it into structured JSON"
 SMALL_MODELS = {
     "ALMANAC_EMBED_MODEL": models.MINILM,

@@ -32,7 +32,7 @@ def gateway_with(tmp_path_factory, prebuilt, embedder):
 
 @pytest.fixture(scope="session")
 def client(gateway_with):
-    return TestClient(gateway_with(api_keys=KEY))
+    return TestClient(gateway_with(organiser_keys=KEY))
 
 
 @pytest.fixture(params=["laptop", "lab"])

@@ -7,11 +7,9 @@ from almanac_contracts.errors import BadInputError, RateLimitedError
 from almanac_gateway.guards.callers import VISITOR_HEADER, Caller
 from almanac_gateway.guards.rates import Rates
 from almanac_gateway.settings import GatewaySettings
-from tests.gateway.callers import KEY, KEYED, RECEIPTS, refusal, turn
-from tests.support.fields import BUILT_IDEA
+from tests.gateway.callers import RECEIPTS, refusal, turn
 from tests.support.processes import RedisServer
 
-GUARDED = ["/v1/models", "/metrics", "/api/admin/jobs"]
 ELSEWHERE = {"Origin": "https://elsewhere.example"}
 ROOM = "192.0.2.7"
 
@@ -21,7 +19,7 @@ def from_peer(app, peer="127.0.0.1"):
 
 
 def visitor(name):
-    return Caller(address=ROOM, visitor=name, key=None, trusted=False)
+    return Caller(address=ROOM, visitor=name, key=None)
 
 
 def admitted(rates, caller, requests):
@@ -31,15 +29,6 @@ def admitted(rates, caller, requests):
         except RateLimitedError:
             return done
     return requests
-
-
-def test_with_keys_set_even_this_machine_needs_one(gateway_with):
-    client = from_peer(gateway_with(api_keys=f"another, {KEY}"))
-    for path in GUARDED:
-        assert refusal(client.get(path)) == (401, "unauthorized")
-        assert client.get(path, headers={"Authorization": "Bearer wrong"}).status_code == 401
-        assert client.get(path, headers=KEYED).status_code != 401
-    assert client.get("/api/pack").status_code == 200
 
 
 def test_without_keys_only_a_plain_caller_on_this_machine_is_trusted(gateway_with):
@@ -64,24 +53,6 @@ def test_without_keys_only_a_plain_caller_on_this_machine_is_trusted(gateway_wit
 def test_on_a_space_nobody_is_trusted_without_a_key(gateway_with, monkeypatch):
     monkeypatch.setenv("SPACE_ID", "someone/almanac")
     assert from_peer(gateway_with()).get("/v1/models").status_code == 401
-
-
-def test_a_private_field_is_as_unknown_without_a_key_as_one_that_does_not_exist(client):
-    def names(headers=None):
-        return {
-            field["name"] for field in client.get("/api/status", headers=headers).json()["fields"]
-        }
-
-    assert names(KEYED) - names() == {"secret"}
-    for field in ("secret", "small,secret"):
-        for method, path, body in [
-            ("POST", "/api/check", {"idea": BUILT_IDEA, "field": field}),
-            ("POST", "/api/agent-turn", {"message": BUILT_IDEA, "field": field}),
-            ("POST", f"/api/tools/list_projects?field={field}", {}),
-            ("GET", f"/api/projects?field={field}", None),
-        ]:
-            assert refusal(client.request(method, path, json=body)) == (404, "unknown_field")
-            assert client.request(method, path, json=body, headers=KEYED).status_code == 200
 
 
 def test_being_on_this_machine_does_not_open_a_private_field(gateway_with):
@@ -144,14 +115,14 @@ def test_inventing_names_does_not_lift_the_limit_of_an_address():
 
 def test_each_key_has_its_own_limit():
     rates = Rates(GatewaySettings(key_rate_limit="3/hour"))
-    teams = [Caller(address=ROOM, visitor=None, key=key, trusted=True) for key in "ab"]
+    teams = [Caller(address=ROOM, visitor=None, key=key) for key in "ab"]
     assert [admitted(rates, team, 10) for team in teams] == [3, 3]
 
 
 def test_off_lifts_every_limit():
     rates = Rates(GatewaySettings(rate_limit="off", key_rate_limit="1/hour"))
     assert admitted(rates, visitor("ada"), 500) == 500
-    assert admitted(rates, Caller(address=ROOM, visitor=None, key="a", trusted=True), 5) == 5
+    assert admitted(rates, Caller(address=ROOM, visitor=None, key="a"), 5) == 5
 
 
 def test_gateways_share_their_counts_through_redis_and_count_alone_without_it(tmp_path):

@@ -115,15 +115,17 @@ def test_logs_and_metrics_hold_the_route_and_nothing_that_was_sent(caplog):
 
 
 def test_keys_guard_everything_but_probes_and_docs():
-    client = client_of(api_keys="one,two")
+    client = client_of(api_keys="one,two", organiser_keys="chief")
 
     def post(authorization):
         headers = {"Authorization": authorization}
         return client.post("/notes/a", json={"text": ""}, headers=headers).status_code
 
-    assert [post(key) for key in ("Bearer two", "bearer one")] == [200, 200]
+    assert [post(key) for key in ("Bearer two", "bearer one", "Bearer chief")] == [200] * 3
     assert [post(key) for key in ("", "Bearer", "Bearer three", "one")] == [401] * 4
-    assert client.get("/metrics").status_code == 401
+    for key, status in {"none": 401, "one": 403, "chief": 200}.items():
+        metrics = client.get("/metrics", headers={"Authorization": f"Bearer {key}"})
+        assert metrics.status_code == status
     for path in ("/healthz", "/readyz", "/docs", "/openapi.json"):
         assert client.get(path).status_code == 200
 

@@ -5,7 +5,7 @@ import pytest
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_gateway.wiring import Wiring
 from almanac_serving.settings import Settings
-from tests.gateway.callers import KEY, SMALL_MODELS, Laptop
+from tests.gateway.callers import KEY, SMALL_MODELS, TEAM_KEY, Laptop
 from tests.support import installs, models
 from tests.support.fields import RECORDS
 from tests.support.hub import Hub
@@ -55,7 +55,8 @@ def hub():
 def lab(tmp_path_factory, hub, smollm_gguf, test_cache):
     models.download(*SMALL_MODELS.values())
     variables = SMALL_MODELS | {
-        "ALMANAC_API_KEYS": KEY,
+        "ALMANAC_API_KEYS": TEAM_KEY,
+        "ALMANAC_ORGANISER_KEYS": KEY,
         "ALMANAC_RATE_LIMIT": "off",
         "ALMANAC_INDEX_SOURCES": "build-small=hf:build-small-hackathon,crawled=hf:garden-club",
     }

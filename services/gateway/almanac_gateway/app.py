@@ -37,6 +37,7 @@ from almanac_serving.openai import models_router
 # One for everyone in a full room. Each has a thread while it waits for the embedder.
 _REQUESTS_AT_ONCE = 256
 _SPARE_THREADS = 40
+_KEYS = "One of ALMANAC_ORGANISER_KEYS. For /v1, one of ALMANAC_API_KEYS will do."
 _LARGER_BODIES = {
     sessions.IMPORT_PATH: MAX_BUNDLE_BYTES,
     uploads.TRANSCRIBE_PATH: MAX_UPLOAD_BYTES,
@@ -46,7 +47,8 @@ _LARGER_BODIES = {
 
 class _Server(gr.Server):  # type: ignore[misc]
     def build_middleware_stack(self) -> ASGIApp:
-        # `launch` puts Gradio's middleware outside all that was added before it.
+        # `launch` puts Gradio's middleware outside all that was added before it, and has no
+        # way to turn its CORS off. test_patches.py fails when that changes.
         return BrowserRules(super().build_middleware_stack())
 
 
@@ -58,7 +60,7 @@ async def lifespan(_: FastAPI) -> AsyncIterator[None]:
 
 
 def create_app(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> gr.Server:
-    """Loads no model. `/readyz` fails until `warmed_up` is set."""
+    """Returns the gateway's app, with no model loaded. `/readyz` fails until `warmed_up` is set."""
     app = _Server(
         title="The Unwritten Almanac: gateway",
         description="Verdicts, gaps and conversations, and the three models in OpenAI's shapes.",
@@ -117,7 +119,7 @@ def _public(wiring: Wiring, default_field: str, rates: Rates) -> APIRouter:
 def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
     routes = APIRouter(
         # This only declares the key in the contract. `Admission` checks it.
-        dependencies=[Security(HTTPBearer(auto_error=False, description="ALMANAC_API_KEYS"))],
+        dependencies=[Security(HTTPBearer(auto_error=False, description=_KEYS))],
         responses=documented(errors.UnauthorizedError, errors.RateLimitedError),
     )
     statuses = (wiring.brain.status, wiring.embedder.status, wiring.transcriber.status)
@@ -128,5 +130,7 @@ def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
         models_router(*statuses),
     ):
         routes.include_router(models, tags=["Models"])
-    routes.include_router(admin.router(wiring, metrics))
+    routes.include_router(
+        admin.router(wiring, metrics), responses=documented(errors.ForbiddenError)
+    )
     return routes

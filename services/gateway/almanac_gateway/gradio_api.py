@@ -17,12 +17,12 @@ from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.events import Action, TurnRequest
 from almanac_gateway.routes.turns import TURNS_AT_ONCE, in_default_field
 from almanac_gateway.settings import GatewaySettings
-from almanac_serving.keys import has_key
+from almanac_serving.keys import role_of
 
 
 def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -> None:
     def is_keyed(request: gr.Request) -> bool:
-        return has_key(request.headers.get("authorization"), settings.api_keys)
+        return role_of(request.headers.get("authorization"), settings) == "organiser"
 
     def card(request: gr.Request, field: str, tool: str, args: dict[str, Any]) -> Any:
         with _as_gradio_errors():
@@ -87,7 +87,7 @@ def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -
 
 @contextmanager
 def _as_gradio_errors() -> Iterator[None]:
-    """Gradio shows a caller the message of its own kind of error only."""
+    """Raises ours as Gradio's errors, the only ones whose message it shows to a caller."""
     try:
         yield
     except (AlmanacError, ValidationError) as error:

@@ -36,7 +36,10 @@ class Loadable(Protocol):
 
 
 class Wiring:
-    """`prebuilt` holds fields and caches in place of the home; `on_gpu` wraps each GPU call."""
+    """The product's parts, as the settings choose them.
+
+    `prebuilt` holds fields and caches in place of the home; `on_gpu` wraps each GPU call.
+    """
 
     def __init__(
         self,
@@ -90,7 +93,7 @@ class Wiring:
         if not (url := self.settings.index_url):
             return None
         refusals = [UnknownFieldError, UnknownJobError]
-        return ServiceClient("index-builder", url, self.settings.service_key, passes_on=refusals)
+        return ServiceClient("index-builder", url, self.settings.organiser_key, passes_on=refusals)
 
     @cached_property
     def store(self) -> "FieldStore":

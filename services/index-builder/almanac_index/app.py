@@ -17,7 +17,7 @@ from almanac_serving.errors import documented
 def create_app(settings: IndexSettings, builder: Builder) -> FastAPI:
     refresher = Refresher(settings, builder)
     description = "Keeps fields fresh from the sources that its operator has configured."
-    app = service_app("index-builder", description, settings, refresher.status)
+    app = service_app("index-builder", description, settings, refresher.status, open_to="organiser")
     app.include_router(_jobs_router(refresher))
     return app
 

@@ -1,6 +1,7 @@
 import shutil
 from contextlib import contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
@@ -8,6 +9,7 @@ from fastapi.testclient import TestClient
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_index.app import create_app
+from almanac_index.service import refresher
 from almanac_index.service.jobs import JobQueue, JobRequest
 from almanac_index.service.settings import IndexSettings
 from almanac_search.stores.files import FileStore
@@ -84,10 +86,11 @@ def test_the_schedule_picks_up_a_change_with_the_columns_that_were_mapped(builde
 
 
 @pytest.mark.usefixtures("small_default")
-def test_a_caller_needs_a_key_and_cannot_name_a_source(builder, source):
-    with service(builder, api_keys="sesame") as client:
+def test_a_caller_needs_an_organisers_key_and_cannot_name_a_source(builder, source):
+    with service(builder, api_keys="team", organiser_keys="sesame") as client:
         assert client.post("/v1/jobs", json={"field": "fair"}).status_code == 401
         assert client.get("/v1/jobs", headers={"Authorization": "Bearer no"}).status_code == 401
+        assert client.get("/v1/jobs", headers={"Authorization": "Bearer team"}).status_code == 403
         client.headers["Authorization"] = "Bearer sesame"
         unconfigured = client.post("/v1/jobs", json={"field": "fair"})
         assert unconfigured.status_code == 404
@@ -97,6 +100,14 @@ def test_a_caller_needs_a_key_and_cannot_name_a_source(builder, source):
         assert client.get("/v1/jobs").json() == []
 
 
+@pytest.mark.usefixtures("small_default")
+def test_a_damaged_default_field_is_repaired_by_its_scheduled_refresh(builder, source, home):
+    (entries,) = home.glob(f"fields/{DEFAULT_FIELD}/*/entries.bin")
+    entries.write_bytes(bytes(entries.stat().st_size))
+    with service(builder, index_sources=f"{DEFAULT_FIELD}={source}") as client:
+        assert finished(client, 1)[0]["summary"]["unchanged"] == 2
+
+
 def test_the_queue_and_its_history_are_bounded():
     queue = JobQueue()
     assert len({queue.add(JobRequest(field="fair")).id for _ in range(5)}) == 1
@@ -104,6 +115,13 @@ def test_the_queue_and_its_history_are_bounded():
         queue.add(JobRequest(field="fair"))
         queue.update(queue.take(0).id, state="done")
     assert len(queue.newest_first()) == 101
+
+
+def test_the_pause_after_an_outage_doubles_up_to_a_quarter_of_an_hour(monkeypatch):
+    monkeypatch.setattr(refresher, "time", SimpleNamespace(monotonic=lambda: 0))
+    retry = None
+    pauses = [(retry := refresher._next_retry(retry)).due for _ in range(10)]
+    assert pauses == [5, 10, 20, 40, 80, 160, 320, 640, 900, 900]
 
 
 def test_sources_are_read_from_the_environment(monkeypatch):

@@ -7,13 +7,18 @@ from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from almanac_contracts.errors import AlmanacError, NotFoundError, UnauthorizedError
+from almanac_contracts.errors import AlmanacError, NotFoundError
 from almanac_gateway.guards.callers import identify
 from almanac_gateway.guards.rates import Rates
 from almanac_gateway.settings import GatewaySettings
 from almanac_serving.errors import error_response
+from almanac_serving.keys import KeyRole, require_role
 
-GUARDED_PATHS = ("/v1/", "/api/admin/", "/metrics")
+_GUARDED_PATHS: dict[str, KeyRole] = {
+    "/v1/": "team",
+    "/api/admin/": "organiser",
+    "/metrics": "organiser",
+}
 # Gradio also has routes that serve, store and fetch files. Only those that its clients need to
 # call an endpoint stay open.
 _CLOSED_GRADIO_PATH = re.compile(
@@ -42,12 +47,9 @@ class Admission:
         caller = request.state.caller = identify(request, self.settings)
         if _CLOSED_GRADIO_PATH.match(path):
             raise NotFoundError("Not Found")
-        if path.startswith(GUARDED_PATHS) and not caller.trusted:
-            raise UnauthorizedError(
-                "Send a key from ALMANAC_API_KEYS as `Authorization: Bearer KEY`."
-                if self.settings.api_keys
-                else "This route is closed to other machines until ALMANAC_API_KEYS is set."
-            )
+        for prefix, needed in _GUARDED_PATHS.items():
+            if path.startswith(prefix) and not caller.needs_no_key:
+                require_role(needed, caller.role)
         if not _is_counted(request.method, path):
             return
         if self.settings.redis_url:

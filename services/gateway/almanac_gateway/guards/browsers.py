@@ -40,7 +40,7 @@ _OPEN_TO_OTHER_SITES = (
 
 @dataclass
 class BrowserRules:
-    """Goes outside Gradio's own CORS, which admits every site unless the host is localhost."""
+    """Middleware around Gradio's own CORS, which admits every site unless the host is localhost."""
 
     app: ASGIApp
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from almanac_gateway.settings import GatewaySettings
-from almanac_serving.keys import has_key
+from almanac_serving.keys import Role, role_of
 
 VISITOR_HEADER = "X-Almanac-Visitor"
 _FORWARDING_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
@@ -22,14 +22,15 @@ class Caller:
     visitor: str | None
     # A digest of the caller's key, if that is valid.
     key: str | None
-    # Whether /v1 and administration are open to the caller.
-    trusted: bool
+    role: Role = "visitor"
+    # With no keys set, a caller at the machine needs none for /v1 and administration.
+    needs_no_key: bool = False
 
 
 def identify(request: Request, settings: GatewaySettings) -> Caller:
     address = request.client.host if request.client else ""
     authorization = request.headers.get("authorization", "")
-    keyed = has_key(authorization, settings.api_keys)
+    role = role_of(authorization, settings)
     at_the_machine = (
         settings.trust_loopback
         and _is_loopback(address)
@@ -41,13 +42,14 @@ def identify(request: Request, settings: GatewaySettings) -> Caller:
     return Caller(
         address=address,
         visitor=request.headers.get(VISITOR_HEADER),
-        key=digest(authorization.partition(" ")[2].strip()) if keyed else None,
-        trusted=keyed if settings.api_keys else at_the_machine,
+        key=None if role == "visitor" else digest(authorization.partition(" ")[2].strip()),
+        role=role,
+        needs_no_key=at_the_machine and not settings.has_keys,
     )
 
 
 def is_from_another_site(request: Request) -> bool:
-    """Whether a browser sent it for a page that this gateway did not serve."""
+    """Returns whether a browser sent the request for a page that this gateway did not serve."""
     origin = request.headers.get("origin")
     # The browser's own word holds even behind a proxy that rewrites Host.
     if origin is None or request.headers.get("sec-fetch-site") == "same-origin":
@@ -56,7 +58,7 @@ def is_from_another_site(request: Request) -> bool:
 
 
 def digest(secret: str) -> str:
-    """Stands for a key, or for text of any length, where requests are counted."""
+    """Returns what stands for a key, or for text of any length, where requests are counted."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:24]
 
 
@@ -68,8 +70,8 @@ def _is_loopback(host: str) -> bool:
 
 
 async def _keyed(request: Request) -> bool:
-    return request.state.caller.key is not None
+    return bool(request.state.caller.role == "organiser")
 
 
 Keyed = Annotated[bool, Depends(_keyed)]
-"""Whether the caller holds a key, and so sees private fields."""
+"""Whether the caller holds an organiser's key, and so sees private fields."""

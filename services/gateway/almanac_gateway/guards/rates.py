@@ -48,7 +48,7 @@ class Rates:
         self._count(self._visitor, _ADDRESS_ALLOWANCES, "address", caller.address)
 
     def admit_turn(self, caller: Caller, session_id: str) -> None:
-        """A conversation is a visitor too, whatever its caller is named."""
+        """Counts a turn against its conversation, whatever its caller is named."""
         if not caller.key:
             self._count(self._visitor, 1, "conversation", digest(session_id))
 
@@ -68,7 +68,7 @@ class Rates:
 
 
 def _wait(limiter: FixedWindowRateLimiter, rate: RateLimitItem, *names: str) -> int:
-    """Seconds until a request would be admitted: 0 if this one is."""
+    """Returns the seconds until a request would be admitted: 0 if this one is."""
     if limiter.hit(rate, *names):
         return 0
     return max(1, math.ceil(limiter.get_window_stats(rate, *names).reset_time - time.time()))

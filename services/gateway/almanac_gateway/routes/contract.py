@@ -24,7 +24,7 @@ def describe(app: FastAPI, routes: list[BaseRoute]) -> dict[str, Any]:
 
 
 def _tuple_as_array(schema: dict[str, Any]) -> dict[str, Any]:
-    """A pair of like items, such as a spot on the map, without `prefixItems`.
+    """Describes a pair of like items, such as a spot on the map, without `prefixItems`.
 
     Schemathesis 4.32 cannot check a reply against that keyword.
     """

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from almanac_contracts import conversations, limits
 from almanac_contracts.base import Value
-from almanac_contracts.errors import AlmanacError, UnavailableError
+from almanac_contracts.errors import AlmanacError, UnavailableError, UnknownFieldError
 from almanac_contracts.fields import FieldInfo
 from almanac_contracts.models import ModelStatus
 from almanac_gateway.guards.callers import Keyed
@@ -66,6 +66,9 @@ def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRo
             raise UnavailableError(f"The field {settings.default_field} is being prepared.")
         try:
             wiring.library.open(settings.default_field, keyed=True)
+        except UnknownFieldError as error:
+            # Its message lists the fields, the private ones too.
+            raise UnavailableError("ALMANAC_DEFAULT_FIELD names no field.") from error
         except AlmanacError as error:
             raise UnavailableError(str(error)) from error
         return Health()
