@@ -7,11 +7,11 @@ from contextlib import closing
 from typing import Any
 
 import httpx
+from httpx_sse import EventSource
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from almanac_contracts.errors import AlmanacError, ModelUnavailableError
 from almanac_serving.cancellation import CallerLeftError
-from almanac_serving.client import lines
 
 logger = logging.getLogger(__name__)
 
@@ -42,10 +42,8 @@ def server_sent(events: Generator[BaseModel, None, None]) -> Generator[str, None
 def read_events(response: httpx.Response, shape: Any, service: str) -> Iterator[Any]:
     """Yields events of the type `shape`. Raises if the service fails or hangs up before the end."""
     adapter = TypeAdapter(shape)
-    for line in lines(response):
-        if not line.startswith("data:"):
-            continue
-        data = line.removeprefix("data:").strip()
+    # An event with no data only keeps the connection alive.
+    for data in filter(None, (sent.data for sent in EventSource(response).iter_sse())):
         if data == _END:
             return
         try:
