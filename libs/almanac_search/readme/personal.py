@@ -54,6 +54,12 @@ _PERSONAL = re.compile(
     rf"|\b{_NAME} ?[(<]{_DETAIL}[)>]"
     rf"|[(<]{_DETAIL}[)>]|{_DETAIL}"
 )
+# A heading such as "Team", and the items and names under it.
+_ROSTER = re.compile(
+    r"^[#*_ ]{0,8}(?i:(?:the |our )?team(?: members)?|members|authors?|contributors|contacts?)"
+    rf"[*_: ]{{0,4}}$(?:\n\n?(?:[-*•] |\d\. |[*_\[]{{0,3}}{_NAME}(?! [a-z])|@).*)+",
+    re.MULTILINE,
+)
 # Most lines hold none of these, and the search above is slow.
 _SUSPECT = re.compile(
     r"@|^[^:]{0,40}:|://|%40|\d[ ().-]{0,2}\d[ ().-]{0,2}\d|by [A-ZÀ-Þ]"
@@ -77,7 +83,7 @@ def impersonal(text: str, title: str = "") -> str:
     """Removes personal details from a text. A `title` such as Chat@Home.ai stays, here as there."""
     if own := _NAME_WITH_AT.search(title):
         return own[0].join(map(impersonal, text.split(own[0])))
-    return "\n".join(map(_impersonal_line, text.split("\n")))
+    return "\n".join(map(_impersonal_line, _ROSTER.sub("", text).split("\n")))
 
 
 def without_names(text: str, names: Iterable[str]) -> str:
@@ -93,8 +99,11 @@ def is_contact(cell: str) -> bool:
 
 
 def public_id(given: str) -> str:
-    """Returns an id as given or, where it is a way to reach someone, a stable stand-in."""
-    if given.isdigit() or not _ANY_DETAIL.search(unquote(given)):
+    """Returns an id as a page shows it. A way to reach someone gets a stable stand-in."""
+    # pandas saves 7 as 7.0 once a cell of its column is empty.
+    if number := re.fullmatch(r"(\d+)(\.0)?", given):
+        return number[1]
+    if not _ANY_DETAIL.search(unquote(given)):
         return given
     return f"entry-{hashlib.blake2b(given.encode(), digest_size=6).hexdigest()}"
 

@@ -33,7 +33,7 @@ def test_an_entry_that_was_not_meant_to_be_seen_is_reported(read, heading, cell,
 )
 def test_a_name_on_a_form_about_people_is_not_the_title(read, heading, cell):
     with pytest.raises(BadInputError, match='--column "title=COLUMN"'):
-        read("a.csv", f"Name,{heading},Description\nAda Quince,{cell},Reads tides\n")
+        read("a.csv", f"{heading},Name,Description\n{cell},Ada Quince,Reads tides\n")
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ def record(**values):
         *("github.com/ada", "https://wa.me/14155550101", "12 Harbour Road"),
         *("Built by Ada Quince and Bob de Vries.", "Ada Quince <ada@example.org>"),
         *("Contact Ada on 555-0101", "by @ada and @bob", "\nTeam members: Ada, Bob"),
+        *("\n\n## Team\n\n- Ada (design)\n- Bob", "\nAuthors\n\nAda Quince, Bob Wren"),
     ],
 )
 def test_a_personal_detail_is_removed_from_every_text(detail):
@@ -64,6 +65,10 @@ def test_an_id_that_reaches_a_person_gets_a_stable_stand_in(given):
 @pytest.mark.parametrize("given", ["4155550101", "jam/tide-555-0101", "devpost:7", "2026-0042"])
 def test_any_other_id_is_kept(given):
     assert record(id=given).id == given
+
+
+def test_an_id_survives_a_trip_through_pandas():
+    assert record(id="7.0").id == "7"
 
 
 @pytest.mark.parametrize(

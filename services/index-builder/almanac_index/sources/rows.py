@@ -114,7 +114,8 @@ def _name_is_personal(rows: Sequence[Row], found: Mapping[tuple[str, ...], Colum
     for names in named:
         if fold(found[names].get("title", ["name"])[0]) != "name":
             return True
-        if any(is_kind(name, "contact") for name in names):
+        # Google Forms puts a "Timestamp" first.
+        if names[0] == "Timestamp" or any(is_kind(name, "contact") for name in names):
             return True
     return any(
         isinstance(cell, str) and is_contact(cell.strip()) and not cell.startswith("mailto:")

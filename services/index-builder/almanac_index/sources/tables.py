@@ -46,6 +46,11 @@ class Table:
                 f"there is no header row. The columns start with: {', '.join(cells)}. Name them by "
                 'number, as in --column "title=1" --column "description=2".'
             )
+        if any(self.header) and not self.columns and "title" not in mapping:
+            raise BadInputError(
+                f"no heading is known. The first line has: {listed(self.header)}. Name the title "
+                'with --column "title=COLUMN" or, if there is no header row, by its number.'
+            )
         return self._named_rows()
 
     def _named_rows(self) -> Iterator[Row | Remark]:
