@@ -37,6 +37,13 @@ ARG TORCH_BACKEND
 RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
 USER almanac
 
+# It holds piper-tts and eSpeak NG, which are under the GPL: see docs/models.md.
+FROM base AS tts
+ARG EXTRAS=tts
+ARG FOLDERS=services/tts
+RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
+USER almanac
+
 # The embedder and the reader always run on the CPU.
 FROM compiler AS embed
 ARG EXTRAS=embed,llama

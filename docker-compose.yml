@@ -40,6 +40,7 @@ services:
       ALMANAC_MODELS: full
       ALMANAC_BRAIN_URL: http://brain:8000
       ALMANAC_ASR_URL: http://asr:8000
+      ALMANAC_TTS_URL: http://tts:8000
       ALMANAC_EMBED_URL: http://embed:8000
       ALMANAC_INDEX_URL: http://index-builder:8000
       ALMANAC_QDRANT_URL: http://qdrant:6333
@@ -79,6 +80,18 @@ services:
       HF_TOKEN: ${HF_TOKEN:-}
     volumes: ["models:/models"]
     deploy: *gpu
+    healthcheck: *ready
+
+  # It downloads nothing until somebody asks for speech.
+  tts:
+    <<: *almanac
+    build: {context: ., target: tts}
+    command: python -m almanac_tts --host 0.0.0.0 --port 8000
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_TTS_MODEL: ${ALMANAC_TTS_MODEL:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["models:/models"]
     healthcheck: *ready
 
   embed:

@@ -22,6 +22,10 @@ services:
       ALMANAC_MODELS: compact
     deploy: !reset null
 
+  tts:
+    environment:
+      ALMANAC_MODELS: compact
+
   embed:
     image: almanac-embed-cpu
     build:

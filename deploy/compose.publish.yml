@@ -16,3 +16,7 @@ services:
   asr:
     environment: *keys
     ports: ["8003:8000"]
+
+  tts:
+    environment: *keys
+    ports: ["8004:8000"]

@@ -2,12 +2,14 @@
 
 from collections.abc import Generator
 from threading import Event
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import Field
 
 from almanac_contracts.base import Value
 from almanac_contracts.models import ModelStatus
+
+AudioFormat = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
 
 
 class Listening(Value):
@@ -49,3 +51,23 @@ class Transcriber(Protocol):
         """Returns the words in an audio file of any common format; none for silence."""
         passages = self.listen(audio, Listening(), cancel or Event())
         return " ".join(passage.text for passage in passages if passage.text)
+
+
+class Speech(Value):
+    """A text, and how it is to be read aloud."""
+
+    text: str
+    voice: str = "default"
+    speed: float = 1
+    format: AudioFormat = "wav"
+
+
+class Speaker(Protocol):
+    def status(self) -> ModelStatus:
+        """Never loads the model and never raises."""
+
+    def speak(self, speech: Speech, cancel: Event) -> Generator[bytes, None, None]:
+        """Yields one audio file, a sentence at a time. The first call starts to load the model.
+
+        Setting `cancel`, or closing the generator, stops it between sentences.
+        """

@@ -90,6 +90,11 @@ class ModelUnavailableError(UnavailableError):
     code = "model_unavailable"
 
 
+class ModelLoadingError(ModelUnavailableError):
+    code = "model_loading"
+    retry_after = 5
+
+
 class QuotaExceededError(ModelUnavailableError):
     code = "quota_exceeded"
 

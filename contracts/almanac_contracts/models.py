@@ -12,7 +12,8 @@ from almanac_contracts.base import Value
 
 Vectors = NDArray[np.float32]
 TextKind = Literal["query", "document"]
-ModelState = Literal["loading", "ready", "down"]
+# `idle` is a model that loads on first use, and has not been used.
+ModelState = Literal["idle", "loading", "ready", "down"]
 
 
 class ModelStatus(Value):

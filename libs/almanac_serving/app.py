@@ -52,10 +52,13 @@ def service_app(
     start: Callable[[], None] | None = None,
     max_body: int = MAX_BODY_BYTES,
     open_to: KeyRole = "team",
+    *,
+    on_demand: bool = False,
 ) -> FastAPI:
     """Returns an app with probes and metrics. Where keys are set, all but probes and docs need one.
 
-    `start` is called as the server starts, and must not block.
+    `start` is called as the server starts, and must not block. A service whose model loads
+    `on_demand` is ready whatever the state of that model.
     """
 
     @asynccontextmanager
@@ -84,7 +87,7 @@ def service_app(
     @app.get("/readyz", summary="200 once warmed up", responses=documented(ModelUnavailableError))
     def readyz() -> ModelStatus:
         now = status()
-        if now.state != "ready":
+        if now.state != "ready" and not on_demand:
             raise ModelUnavailableError(now.detail or f"{now.id} is {now.state}.")
         return now
 

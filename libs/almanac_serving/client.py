@@ -51,7 +51,10 @@ class ServiceClient:
         url: str,
         key: str | None = None,
         timeout: float = 120,
-        passes_on: Iterable[type[AlmanacError]] = (errors.QuotaExceededError,),
+        passes_on: Iterable[type[AlmanacError]] = (
+            errors.QuotaExceededError,
+            errors.ModelLoadingError,
+        ),
     ) -> None:
         """Sends nothing yet. `timeout` is the longest silence allowed, in seconds.
 

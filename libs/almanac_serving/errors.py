@@ -14,6 +14,7 @@ from almanac_contracts.errors import (
     BadInputError,
     BusyError,
     ErrorBody,
+    ModelLoadingError,
     TooLargeError,
     UnauthorizedError,
 )
@@ -24,7 +25,7 @@ _CODES = {400: BadInputError.code, 413: TooLargeError.code}
 
 def error_response(error: AlmanacError) -> Response:
     headers = {}
-    if isinstance(error, BusyError):
+    if isinstance(error, BusyError | ModelLoadingError):
         headers["Retry-After"] = str(error.retry_after)
     if isinstance(error, UnauthorizedError):
         headers["WWW-Authenticate"] = "Bearer"

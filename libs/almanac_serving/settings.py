@@ -11,7 +11,7 @@ from almanac_contracts.errors import BadInputError
 
 ModelSet = Literal["compact", "full"]
 # The settings that name weights.
-MODEL_SETTINGS = ("embed_model", "brain_model", "asr_model", "brain_adapter")
+MODEL_SETTINGS = ("embed_model", "brain_model", "asr_model", "tts_model", "brain_adapter")
 
 
 class Settings(BaseSettings):
@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     embed_model: str | None = Field(None, description="An embedder in place of the set's own.")
     brain_model: str | None = Field(None, description="A brain in place of the set's own.")
     asr_model: str | None = Field(None, description="A speech model in place of the set's own.")
+    tts_model: str | None = Field(None, description="A speaking model in place of the set's own.")
     brain_adapter: str | None = Field(
         None, description="A LoRA for the brain: a Hub repository, a folder, or `none`."
     )
@@ -49,6 +50,7 @@ class Settings(BaseSettings):
     embed_url: str | None = Field(None, description="An embed service, in place of a local model.")
     brain_url: str | None = Field(None, description="A brain service, in place of a local model.")
     asr_url: str | None = Field(None, description="An asr service, in place of a local model.")
+    tts_url: str | None = Field(None, description="A tts service, in place of a local model.")
     index_url: str | None = Field(None, description="An index builder, which then does the builds.")
     qdrant_url: str | None = Field(
         None, description="A Qdrant server for fields, in place of files."

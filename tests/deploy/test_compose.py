@@ -20,7 +20,7 @@ from tests.support.lab import (
     compose_services,
 )
 
-SERVICES = {"gateway", "brain", "asr", "embed", "index-builder", "vllm", "qdrant", "redis"}
+SERVICES = {"gateway", "brain", "asr", "tts", "embed", "index-builder", "vllm", "qdrant", "redis"}
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +114,7 @@ def test_the_cpu_overlay_asks_for_no_gpu():
 def test_the_model_services_are_published_only_with_keys(overlays):
     assert "Set ALMANAC_API_KEYS" in compose("config", overlays=overlays).stderr
     opened = compose_services(overlays=overlays, variables={"ALMANAC_API_KEYS": "k"})
-    assert published(opened) == {"gateway", "brain", "embed", "asr"}
+    assert published(opened) == {"gateway", "brain", "embed", "asr", "tts"}
     assert {opened[name]["environment"]["ALMANAC_API_KEYS"] for name in published(opened)} == {"k"}
 
 

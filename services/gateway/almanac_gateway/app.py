@@ -33,6 +33,7 @@ from almanac_serving.errors import documented
 from almanac_serving.gate import Gate
 from almanac_serving.metrics import Metrics
 from almanac_serving.openai import models_router
+from almanac_tts import routes as tts_routes
 
 # One for everyone in a full room. Each has a thread while it waits for the embedder.
 _REQUESTS_AT_ONCE = 256
@@ -127,7 +128,8 @@ def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
         brain_routes.router(wiring.brain),
         embed_routes.router(wiring.embedder),
         asr_routes.router(wiring.transcriber),
-        models_router(*statuses),
+        tts_routes.router(wiring.speaker),
+        models_router(*statuses, wiring.speaker.status),
     ):
         routes.include_router(models, tags=["Models"])
     routes.include_router(

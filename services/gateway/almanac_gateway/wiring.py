@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from almanac_contracts.audio import Transcriber
+from almanac_contracts.audio import Speaker, Transcriber
 from almanac_contracts.conversations import ConversationStore
 from almanac_contracts.errors import UnknownFieldError
 from almanac_contracts.models import Brain, MeteredEmbedder
@@ -84,6 +84,16 @@ class Wiring:
         from almanac_asr.local import LocalTranscriber
 
         return LocalTranscriber(self.settings, on_gpu=self._on_gpu)
+
+    @cached_property
+    def speaker(self) -> Speaker:
+        if self.settings.tts_url:
+            from almanac_tts.client import HttpSpeaker
+
+            return HttpSpeaker(self.settings.tts_url, key=self.settings.service_key)
+        from almanac_tts.local import LocalSpeaker
+
+        return LocalSpeaker(self.settings)
 
     @cached_property
     def index_builder(self) -> "ServiceClient | None":

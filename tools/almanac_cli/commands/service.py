@@ -17,6 +17,7 @@ app = typer.Typer()
 class Service(StrEnum):
     BRAIN = "brain"
     ASR = "asr"
+    TTS = "tts"
     EMBED = "embed"
     INDEX_BUILDER = "index-builder"
 

@@ -24,12 +24,17 @@ class Models(Value):
     embed: ModelStatus
 
 
+class OnDemandModels(Value):
+    tts: ModelStatus
+
+
 class Limits(Value):
     idea_chars: int = limits.MAX_IDEA_CHARS
     body_bytes: int = limits.MAX_BODY_BYTES
     bundle_bytes: int = limits.MAX_BUNDLE_BYTES
     audio_bytes: int = limits.MAX_AUDIO_BYTES
     audio_seconds: int = limits.MAX_AUDIO_SECONDS
+    speech_chars: int = limits.MAX_SPEECH_CHARS
     gaps: int = limits.MAX_GAPS
     board_ideas: int = conversations.MAX_BOARD_IDEAS
     turns: int = conversations.MAX_TURNS
@@ -40,6 +45,7 @@ class Limits(Value):
 class Status(Value):
     version: str
     models: Models
+    on_demand: OnDemandModels = Field(description="For /v1 alone. Each is `idle` until first used.")
     fields: list[FieldInfo]
     fields_error: str | None = Field(description="Why the fields could not be listed.")
     default_field: str
@@ -86,6 +92,7 @@ def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRo
                 asr=wiring.transcriber.status(),
                 embed=wiring.embedder.status(),
             ),
+            on_demand=OnDemandModels(tts=wiring.speaker.status()),
             fields=fields,
             fields_error=fields_error,
             default_field=settings.default_field,

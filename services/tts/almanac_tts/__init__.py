@@ -1,0 +1,1 @@
+"""Text to speech: phonemes, voices, encoding and the service."""
