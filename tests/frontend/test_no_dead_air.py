@@ -93,10 +93,10 @@ def test_a_server_that_is_gone_is_shown_as_gone_until_it_is_back(reader, page):
     reader.open()
     page.route("**/api/**", lambda route: route.abort())
     reader.send(NEW)
-    expect(page.locator("#vigil")).to_contain_text("out of reach")
+    expect(page.locator("#status-note")).to_contain_text("out of reach")
     expect(page.locator("#idea")).to_have_value(NEW)
     page.unroute("**/api/**")
-    expect(page.locator("#vigil")).to_be_empty()
+    expect(page.locator("#status-note")).to_be_empty()
 
 
 def test_models_that_are_loading_or_down_are_named_until_they_are_ready(reader, page):
@@ -105,11 +105,11 @@ def test_models_that_are_loading_or_down_are_named_until_they_are_ready(reader, 
     embed["state"] = brain["state"] = "loading"
     page.route("**/api/status", lambda route: route.fulfill(json=status))
     reader.open()
-    expect(page.locator("#vigil")).to_contain_text("still reading the field")
+    expect(page.locator("#status-note")).to_contain_text("still reading the field")
     embed["state"] = "ready"
-    expect(page.locator("#vigil")).to_contain_text("Verdicts work")
+    expect(page.locator("#status-note")).to_contain_text("Verdicts work")
     brain["state"] = "down"
-    expect(page.locator("#vigil")).to_contain_text("lost her voice")
+    expect(page.locator("#status-note")).to_contain_text("lost her voice")
 
 
 def test_an_idea_over_the_limit_stays_in_the_box_whole(reader, page):

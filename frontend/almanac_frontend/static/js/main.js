@@ -16,7 +16,7 @@ import { mountReview } from "./views/review.js";
 import { mountRibbons } from "./views/ribbons.js";
 import { createToast } from "./views/toast.js";
 import { mountVoice } from "./views/voice.js";
-import { keepVigil } from "./vigil.js";
+import { watchStatus } from "./status.js";
 import { mountWood } from "./wood/wood.js";
 
 const store = createStore({
@@ -54,4 +54,4 @@ for (const mount of [
   mount(app);
 }
 mountVoice(app, mountDesk(app));
-keepVigil(app, () => app.attempt(session.open));
+watchStatus(app, () => app.attempt(session.open));

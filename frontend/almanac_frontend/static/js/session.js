@@ -2,7 +2,7 @@
 // does not last, a copy from which to restore it.
 
 import { Trouble } from "./net/api.js";
-import { discard, keep, kept } from "./pocket.js";
+import { discard, keep, kept } from "./storage.js";
 
 const REFUSALS = ["bad_input", "too_large", "unknown_field"];
 

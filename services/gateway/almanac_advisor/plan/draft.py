@@ -22,7 +22,7 @@ def draft_plan(
     """It reads the pitch as the seal does, so the two agree on the risks."""
     pack = view.pack
     reading = sealer.reader.read(check.idea, pack)
-    craft = reading.craft
+    kind = reading.kind
     builder = Builder.of(profile, goals, pack)
     forfeits = builder.forfeits(reading)
     possible = [goal for goal in builder.goals if goal.id not in forfeits]
@@ -31,9 +31,9 @@ def draft_plan(
     tracks = builder.tracks or filter(None, [reading.track])
 
     warnings = [*reading.too_large, *reading.unsized, *forfeits.values()]
-    if craft.hours > builder.hours:
+    if kind.hours > builder.hours:
         warnings.append(
-            f"Work of this kind usually takes {craft.hours:g} hours or more, so make every cut."
+            f"Work of this kind usually takes {kind.hours:g} hours or more, so make every cut."
         )
     if profile.constraints:
         warnings.append(f"Hold the first step's test to your own limits: “{profile.constraints}”.")
@@ -41,7 +41,7 @@ def draft_plan(
         title=title,
         pitch=check.idea,
         hours=builder.hours,
-        risk=reading.hazards[0].risk if reading.hazards else craft.risk,
+        risk=reading.hazards[0].risk if reading.hazards else kind.risk,
         steps=lay_out_steps(check, reading, builder, kept),
         cuts=(
             *(
@@ -49,13 +49,13 @@ def draft_plan(
                 for goal in possible
                 if goal not in kept
             ),
-            *craft.cuts,
+            *kind.cuts,
             "Anything that the demo does not show.",
         ),
         models=models_in_use(check.idea, view, min(filter(None, caps), default=None)),
-        differences=differences(check, craft),
+        differences=differences(check, kind),
         goals=tuple(map(GoalNeeds.of, (*tracks, *builder.goals))),
         checklist=pack.checklist,
         warnings=tuple(warnings),
-        flow=craft.flow,
+        flow=kind.flow,
     )

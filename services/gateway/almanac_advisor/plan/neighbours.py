@@ -3,7 +3,7 @@
 import textwrap
 from collections import defaultdict
 
-from almanac_advisor.seal.rubric import Craft
+from almanac_advisor.seal.rubric import KindOfWork
 from almanac_contracts.fields import FieldView
 from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Difference, ModelUse
@@ -29,9 +29,9 @@ def models_in_use(idea: str, view: FieldView, max_billions: float | None) -> tup
     return tuple(sorted(uses, key=lambda use: -len(use.pages))[:_MODELS])
 
 
-def differences(check: Check, craft: Craft) -> tuple[Difference, ...]:
+def differences(check: Check, kind: KindOfWork) -> tuple[Difference, ...]:
     """Each echo gets its own way out. A page that is merely near only has to be told apart."""
-    ways_out = [*craft.twists, "Try it, note where it lets you down, and build only that."]
+    ways_out = [*kind.twists, "Try it, note where it lets you down, and build only that."]
     found = []
     for rank, match in enumerate((check.echoes or check.near)[:_DIFFERENCES]):
         if check.echoes:

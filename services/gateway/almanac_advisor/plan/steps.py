@@ -71,9 +71,9 @@ def _quarters(goal: Goal) -> int:
 
 
 def _tasks(check: Check, reading: Reading, builder: Builder) -> list[_Task]:
-    craft = reading.craft
-    probe = " ".join([*(hazard.remedy for hazard in reading.hazards[:1]), craft.probe])
-    path = " → ".join(craft.flow)
+    kind = reading.kind
+    probe = " ".join([*(hazard.remedy for hazard in reading.hazards[:1]), kind.probe])
+    path = " → ".join(kind.flow)
     if builder.is_new:
         wiring = _Task(
             "Get one example through, starting from a working template",
@@ -92,12 +92,12 @@ def _tasks(check: Check, reading: Reading, builder: Builder) -> list[_Task]:
         4,
     )
     if builder.hours < _ROOMY_HOURS:
-        return [first, _Task(wiring.title, f"{wiring.detail} {craft.core}", 6), last]
+        return [first, _Task(wiring.title, f"{wiring.detail} {kind.core}", 6), last]
 
-    tasks = [first, wiring, _Task("Make the core dependable", craft.core, 4)]
+    tasks = [first, wiring, _Task("Make the core dependable", kind.core, 4)]
     if check.echoes:
         echo = check.echoes[0]
-        tasks.append(_Task(f"Set it apart from {echo.title}", craft.twists[0], 2.5))
+        tasks.append(_Task(f"Set it apart from {echo.title}", kind.twists[0], 2.5))
     skill = _FRONT_END.search(builder.profile.skills or "")
     finish = (
         f"You know {skill[0]}, so spend it here, on one screen with a look of its own."
@@ -105,7 +105,7 @@ def _tasks(check: Check, reading: Reading, builder: Builder) -> list[_Task]:
         else "Keep to stock components: one screen, with examples to click."
     )
     tasks.append(
-        _Task("Give it its moment", f"{craft.delight.to_raise} {finish}", 3 if skill else 1.5)
+        _Task("Give it its moment", f"{kind.delight.to_raise} {finish}", 3 if skill else 1.5)
     )
     whom = re.sub(r"(?i)^my\b", "your", reading.audience or "someone who has this need")
     watching = f"Hand it to {whom}, say nothing, and fix the first two places where they stall."

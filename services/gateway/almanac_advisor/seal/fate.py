@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from almanac_advisor.seal.rubric import Craft, Words
+from almanac_advisor.seal.rubric import KindOfWork, Words
 from almanac_contracts.base import Value
 from almanac_contracts.packs import fold
 from almanac_contracts.verdicts import Check, Fate
@@ -26,14 +26,14 @@ def _fates() -> _Fates:
     return _Fates.model_validate(tomllib.loads(text))
 
 
-def tell_fate(check: Check, craft: Craft) -> Fate:
+def tell_fate(check: Check, kind: KindOfWork) -> Fate:
     """The name outlasts a change of verdict. The prophecy follows it."""
     fates = _fates()
     lots = random.Random(fold(check.idea))
     named = [epithet for epithet, words in fates.epithets.items() if words.search(check.idea)]
-    name = f"{lots.choice(craft.genera)} {lots.choice(named or fates.strays)}"
+    name = f"{lots.choice(kind.genera)} {lots.choice(named or fates.strays)}"
     if check.verdict == "echo":
         lines = [lots.choice(fates.echo), lots.choice(fates.after_echo)]
     else:
-        lines = [lots.choice(fates.unwritten), craft.portent, lots.choice(fates.after_unwritten)]
+        lines = [lots.choice(fates.unwritten), kind.portent, lots.choice(fates.after_unwritten)]
     return Fate(name=name, prophecy=" ".join(lines))

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from almanac_advisor.seal.rubric import Craft, Hazard, load_rubric
+from almanac_advisor.seal.rubric import KindOfWork, Hazard, load_rubric
 from almanac_advisor.seal.wording import Wording, weigh_wording
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.packs import EventPack, Track
@@ -23,9 +23,9 @@ _LEAST_FIT = 2.0
 class Reading:
     pitch: str
     wording: Wording
-    craft: Craft
+    kind: KindOfWork
     # Other kinds of work that it also calls for.
-    extras: tuple[Craft, ...]
+    extras: tuple[KindOfWork, ...]
     audience: str | None
     hazards: tuple[Hazard, ...]
     models: tuple[NamedModel, ...]
@@ -47,8 +47,8 @@ class PitchReader:
         rubric = load_rubric()
         wording = weigh_wording(pitch, pack)
         vector = self._embedder.embed([pitch], "query")[0]
-        cued = [bool(craft.cues.search(wording.substance)) for craft in rubric.crafts]
-        examples = self._embedded([craft.examples for craft in rubric.crafts])
+        cued = [bool(kind.cues.search(wording.substance)) for kind in rubric.kinds]
+        examples = self._embedded([kind.examples for kind in rubric.kinds])
         fit = _resemblance(vector, examples)
         fit = (fit - fit.mean()) / (fit.std() or 1) + _CUE * np.array(cued)
         best = int(fit.argmax())
@@ -63,8 +63,8 @@ class PitchReader:
         return Reading(
             pitch=pitch,
             wording=wording,
-            craft=rubric.crafts[best] if fit[best] >= _LEAST_FIT else rubric.other,
-            extras=tuple(c for row, c in enumerate(rubric.crafts) if cued[row] and row != best),
+            kind=rubric.kinds[best] if fit[best] >= _LEAST_FIT else rubric.other,
+            extras=tuple(c for row, c in enumerate(rubric.kinds) if cued[row] and row != best),
             audience=audience[0] if audience else None,
             hazards=tuple(hazard for hazard in rubric.hazards if hazard.pattern.search(pitch)),
             models=models,

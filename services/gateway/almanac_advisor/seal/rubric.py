@@ -26,8 +26,8 @@ class Start(Value):
     to_raise: str | None = None
 
 
-class Craft(Value):
-    """A kind of work."""
+class KindOfWork(Value):
+    """What a project does at heart, such as reading documents from a picture."""
 
     name: str
     hours: float
@@ -46,7 +46,7 @@ class Craft(Value):
     portent: str
 
 
-class KnownCraft(Craft):
+class KnownKindOfWork(KindOfWork):
     cues: Words
     examples: tuple[str, ...]
 
@@ -60,8 +60,8 @@ class Hazard(Value):
 
 
 class Rubric(Value):
-    crafts: tuple[KnownCraft, ...]
-    other: Craft
+    kinds: tuple[KnownKindOfWork, ...]
+    other: KindOfWork
     audience: Words
     # By the name of the score that they lay claim to.
     buzzwords: dict[str, Words]
@@ -70,8 +70,8 @@ class Rubric(Value):
 
 @cache
 def load_rubric() -> Rubric:
-    crafts, signs = (
+    kinds, signs = (
         tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
-        for name in ("crafts.toml", "signs.toml")
+        for name in ("kinds_of_work.toml", "signs.toml")
     )
-    return Rubric.model_validate(crafts | signs)
+    return Rubric.model_validate(kinds | signs)

@@ -66,7 +66,7 @@ def score_idea(check: Check, reading: Reading, builder: Builder) -> Seal:
     tallies = {
         "originality": _originality(check, reading),
         "delight": _delight(reading),
-        "ai_necessity": _Tally.starting(reading.craft.ai_necessity),
+        "ai_necessity": _Tally.starting(reading.kind.ai_necessity),
         "feasibility": _feasibility(reading, builder),
     }
     scores = {name: tally.discount(padding[name]).done() for name, tally in tallies.items()}
@@ -81,7 +81,7 @@ def _originality(check: Check, reading: Reading) -> _Tally:
         tally = _Tally(
             min(4, 1 + 6 * (1 - check.overlap)),
             f"{first.title} (page {first.page}) already does this.",
-            reading.craft.twists[0],
+            reading.kind.twists[0],
         )
         if others:
             pages = "Another page does" if len(others) == 1 else f"{len(others)} more pages do"
@@ -106,15 +106,15 @@ def _originality(check: Check, reading: Reading) -> _Tally:
 
 
 def _delight(reading: Reading) -> _Tally:
-    craft = reading.craft
-    tally = _Tally(craft.delight.score, f"At heart this is {craft.name}.")
-    tally.add(0, craft.delight.reason, craft.delight.to_raise)
+    kind = reading.kind
+    tally = _Tally(kind.delight.score, f"At heart this is {kind.name}.")
+    tally.add(0, kind.delight.reason, kind.delight.to_raise)
     return tally
 
 
 def _feasibility(reading: Reading, builder: Builder) -> _Tally:
-    craft = reading.craft
-    tally = _Tally.starting(craft.feasibility)
+    kind = reading.kind
+    tally = _Tally.starting(kind.feasibility)
     for hazard in reading.hazards:
         tally.add(-hazard.cost, hazard.reason, hazard.remedy)
     if len(reading.extras) > 2:
@@ -123,7 +123,7 @@ def _feasibility(reading: Reading, builder: Builder) -> _Tally:
             f"It also calls for {reading.extras[0].name}, {reading.extras[1].name} and more.",
             "Keep one of its parts for the demo.",
         )
-    needed = craft.hours * (1.5 if builder.is_new else 1) + sum(g.hours for g in builder.goals)
+    needed = kind.hours * (1.5 if builder.is_new else 1) + sum(g.hours for g in builder.goals)
     if needed > builder.hours:
         tally.add(
             -4 * (1 - builder.hours / needed),
@@ -132,7 +132,7 @@ def _feasibility(reading: Reading, builder: Builder) -> _Tally:
             "Aim for fewer goals." if builder.goals else None,
         )
     tally.hold_to_the_cap(reading)
-    tally.add(0, f"The main risk: {craft.risk[0].lower()}{craft.risk[1:]}", craft.probe)
+    tally.add(0, f"The main risk: {kind.risk[0].lower()}{kind.risk[1:]}", kind.probe)
     return tally
 
 

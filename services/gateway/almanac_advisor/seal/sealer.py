@@ -32,5 +32,5 @@ class Sealer:
         seal = score_idea(check, reading, Builder.of(profile or Profile(), goals, pack))
         weights = dict(pack.weights)
         total = sum(weights[name] * part.score for name, part in seal) / sum(weights.values())
-        fate = tell_fate(check, reading.craft)
+        fate = tell_fate(check, reading.kind)
         return check.model_copy(update={"seal": seal, "total": round(total, 1), "fate": fate})

@@ -42,7 +42,7 @@ def weigh_wording(pitch: str, pack: EventPack) -> Wording:
             plain, count = pattern.subn(" ", plain)
             claims += count
         # One cue for each kind of work: "receipt scanner" says one thing, not two.
-        cues = [cue[0].lower() for craft in rubric.crafts if (cue := craft.cues.search(plain))]
+        cues = [cue[0].lower() for kind in rubric.kinds if (cue := kind.cues.search(plain))]
         if claims + len(cues) >= _HEAP:
             # A pitch opens with its subject, and the heap is what was piled on after it.
             cues.sort(key=plain.lower().find)

@@ -1,4 +1,4 @@
-import { keep, kept } from "../pocket.js";
+import { keep, kept } from "../storage.js";
 import { readRecords } from "./ndjson.js";
 import { connectToHub } from "./zerogpu.js";
 

@@ -1,7 +1,7 @@
 // Paper, quill and wax, made from noise and sine waves. Silent until the builder asks.
 
 import { byId } from "../dom.js";
-import { keep, kept } from "../pocket.js";
+import { keep, kept } from "../storage.js";
 
 function play(audio, source, { after = 0, seconds, volume }, ...filters) {
   const start = audio.currentTime + after;

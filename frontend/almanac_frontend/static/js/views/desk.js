@@ -1,11 +1,11 @@
 // The idea box. What is typed there is kept until a turn has carried it safely to the server.
 
 import { byId } from "../dom.js";
-import { keep, kept } from "../pocket.js";
-import { chosenFields } from "../vigil.js";
+import { keep, kept } from "../storage.js";
+import { chosenFields } from "../status.js";
 import { count } from "../words.js";
 
-function vigilNote(state) {
+function statusNote(state) {
   if (!state.reachable)
     return "The Almanac is out of reach. Your words are safe here, and I shall keep knocking.";
   if (!state.status) return "";
@@ -83,8 +83,8 @@ export function mountDesk({ store, turns }) {
       : "An app that…";
   });
   store.watch(["status", "reachable", "field"], (state) => {
-    const note = vigilNote(state);
-    if (note !== byId("vigil").textContent) byId("vigil").textContent = note;
+    const note = statusNote(state);
+    if (note !== byId("status-note").textContent) byId("status-note").textContent = note;
   });
 
   return {

@@ -1,5 +1,5 @@
 import { byId, el, fill, withCode } from "../dom.js";
-import { chosenFields } from "../vigil.js";
+import { chosenFields } from "../status.js";
 import { count, day } from "../words.js";
 
 /** The plaque that names the field, and the picker behind it. */

@@ -1,6 +1,6 @@
 // Watches the server until it is there and its models are ready, and loads the chosen field.
 
-import { keep, kept } from "./pocket.js";
+import { keep, kept } from "./storage.js";
 
 const POLL_MS = { waking: 2_000, down: 15_000 };
 
@@ -17,7 +17,7 @@ function nextPoll(state) {
 }
 
 /** `onFirstAnswer` is called once the server has been heard from. */
-export function keepVigil({ store, api, attempt }, onFirstAnswer) {
+export function watchStatus({ store, api, attempt }, onFirstAnswer) {
   let timer;
   let loaded = "";
 
