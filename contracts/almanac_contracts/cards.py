@@ -27,8 +27,11 @@ class Idea(Value):
     title: Title
     pitch: Pitch
     check: Check | None = None
-    # The build of the field that `check` was made against.
+    # What `check` was made from: the field's build, the release, and the profile and goals.
     build: str | None = None
+    release: str | None = None
+    sealed_for: str | None = None
+    ticked: tuple[str, ...] = Field((), description="What is done of its plan's checklist.")
 
 
 class IdeaEdit(Value):
@@ -36,6 +39,7 @@ class IdeaEdit(Value):
 
     title: Title | None = None
     pitch: Pitch | None = None
+    ticked: tuple[str, ...] | None = Field(None, description="Items of the event's checklist.")
     active: bool = Field(False, description='Make this the idea that "it" means.')
 
 
@@ -50,6 +54,9 @@ class ProjectList(Value):
 class SearchResults(Value):
     query: str
     matches: tuple[Match, ...]
+    on_topic: int | None = Field(
+        None, description="So many of the first matches are about it. The rest only come closest."
+    )
     searched: int
 
 

@@ -55,11 +55,10 @@ class Shown(Value):
     ideas: tuple[str, ...] = ()
 
 
-class Conversation(Value):
-    """Also the bundle that is exported and imported."""
+class Bundle(Value):
+    """A conversation as it is exported and imported: all but its id, which is the key to it."""
 
     version: Literal[1] = 1
-    session_id: str
     field: str
     created_at: AwareDatetime
     expires_at: AwareDatetime = Field(description=f"{EXPIRY_DAYS} days after the last change.")
@@ -71,6 +70,10 @@ class Conversation(Value):
     shown: Shown = Shown()
     gaps_seen: tuple[str, ...] = ()
     share_trace: bool = Field(False, description="The builder lets the turns be published.")
+
+
+class Conversation(Bundle):
+    session_id: str
 
 
 class ConversationStore(Protocol):

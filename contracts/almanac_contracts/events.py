@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from almanac_contracts.base import Value
+from almanac_contracts.pages import PageRef
 
 
 class Action(Value):
@@ -38,10 +39,20 @@ class ToolEvent(Value):
     routed_by: str
 
 
+class NearestEvent(Value):
+    """The pages that are being read. It holds no verdict: the card that follows does."""
+
+    type: Literal["nearest"] = "nearest"
+    idea: str
+    searched: int
+    pages: tuple[PageRef, ...]
+
+
 class CardEvent(Value):
     type: Literal["card"] = "card"
     kind: str
     data: dict[str, JsonValue]
+    idea: str | None = Field(None, description="The id of the board entry that the card is about.")
 
 
 class TokenEvent(Value):
@@ -66,6 +77,13 @@ class ErrorEvent(Value):
 
 
 TurnEvent = Annotated[
-    StartEvent | ToolEvent | CardEvent | TokenEvent | NoticeEvent | DoneEvent | ErrorEvent,
+    StartEvent
+    | ToolEvent
+    | NearestEvent
+    | CardEvent
+    | TokenEvent
+    | NoticeEvent
+    | DoneEvent
+    | ErrorEvent,
     Field(discriminator="type"),
 ]

@@ -43,6 +43,7 @@ class Cluster(Value):
 
 
 class Dot(Value):
+    field: str
     page: int
     title: str
     spot: Spot
@@ -52,7 +53,7 @@ class Dot(Value):
 
 
 class Atlas(Value):
-    """The map of a field."""
+    """The map of a field, or of several side by side."""
 
     field: str
     clusters: tuple[Cluster, ...]

@@ -37,8 +37,12 @@ class PageRef(Value):
     url: str | None = None
 
     def ref(self) -> "PageRef":
-        """The citation alone, of a page or a match."""
+        """Returns the citation alone, of a page or a match."""
         return PageRef(id=self.id, field=self.field, page=self.page, title=self.title, url=self.url)
+
+    def named_in(self, searched: str) -> str:
+        """Returns "page 3", with its field's name unless that field alone was `searched`."""
+        return f"page {self.page}{'' if searched == self.field else f' of {self.field}'}"
 
 
 class Page(_Particulars, PageRef):

@@ -1,5 +1,6 @@
 """The answer to "has this been built?", and the seal that scores the idea."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -36,6 +37,11 @@ def score_name(key: str) -> str:
     return key.replace("_", " ").replace("ai ", "AI ")
 
 
+def for_visitors(notice: str | None) -> str:
+    """Returns a field's notice without the sentences that give its operator a command."""
+    return " ".join(part for part in re.split(r"(?<=\.) ", notice or "") if "`" not in part)
+
+
 class Fate(Value):
     name: str = Field(description="A Latin binomial, the same each time for one idea.")
     prophecy: str
@@ -58,6 +64,12 @@ class Check(Value):
     seal: Seal | None = None
     total: float | None = Field(None, description="The seal's weighted mean, from 0 to 10.")
     fate: Fate | None = None
+
+    @property
+    def close_call(self) -> Match | None:
+        """The page to read, if the verdict is an echo or unwritten but is not sure."""
+        is_close = self.verdict != "unclear" and not self.sure
+        return next(iter(self.echoes + self.near), None) if is_close else None
 
 
 class Twin(Value):

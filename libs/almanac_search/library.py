@@ -25,6 +25,7 @@ from almanac_contracts.fields import (
 )
 from almanac_contracts.models import Embedder
 from almanac_contracts.pages import Page
+from almanac_search.query_vectors import SharingEmbedder
 from almanac_search.stores.store import (
     DamagedFieldError,
     FieldStore,
@@ -147,7 +148,7 @@ class FieldLibrary:
             self._open.pop(name, None)
             if (stored := self._store.open(name)) is None:
                 return None
-            field = self._open[name] = StoredField(stored, self._builder.embedder)
+            field = self._open[name] = StoredField(stored, SharingEmbedder(self._builder.embedder))
         return field
 
     def _prepare_default(self) -> None:

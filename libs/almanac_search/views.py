@@ -10,6 +10,7 @@ from almanac_contracts.models import Embedder
 from almanac_contracts.pages import Page
 from almanac_contracts.verdicts import Check, Match
 from almanac_search.atlas.chart import Chart
+from almanac_search.atlas.plots import in_plot, side_by_side
 from almanac_search.gaps.finder import GapFinder
 from almanac_search.gaps.survey import Survey
 from almanac_search.search_index import Entry
@@ -84,19 +85,25 @@ class StoredField:
         return self.gap_finder()
 
     @cached_property
-    def _atlas(self) -> Atlas:
+    def trees(self) -> Atlas:
+        """The map without its gaps, which take far longer to find."""
         return Atlas(
             field=self.info.name,
             clusters=self._chart.clusters,
             dots=tuple(Dot(**dict(page)) for page in self._pages if not page.blank),
-            gaps=tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP))),
+            gaps=(),
         )
+
+    @cached_property
+    def _atlas(self) -> Atlas:
+        gaps = tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP)))
+        return self.trees.model_copy(update={"gaps": gaps})
 
 
 class JoinedFields:
     """Each field judges an idea by its own yardstick, and the surest echo decides.
 
-    The first field is the builder's own event: the pack, the map and `exclude` are about it.
+    The first field is the builder's own event: the pack, the gaps and `exclude` are about it.
     """
 
     def __init__(self, first: StoredField, others: Sequence[StoredField]) -> None:
@@ -120,7 +127,7 @@ class JoinedFields:
                 "echoes": tuple(echoes),
                 "near": tuple(near[: max(0, shown - len(echoes))]),
                 "notice": _joined_notice([_where_built(checks), self.info.notice]),
-                "spot": own.spot,
+                "spot": own.spot and in_plot(own.spot, 0, len(self._all)),
             }
         )
 
@@ -135,11 +142,15 @@ class JoinedFields:
         return [page for field in self._all for page in field.pages()]
 
     def gaps(self, query: GapQuery) -> list[Gap]:
-        return self._first.gap_finder([field.judge for field in self._others]).find(query)
+        gaps = self._first.gap_finder([field.judge for field in self._others]).find(query)
+        return [
+            gap.model_copy(update={"spot": gap.spot and in_plot(gap.spot, 0, len(self._all))})
+            for gap in gaps
+        ]
 
     def atlas(self) -> Atlas:
-        gaps = tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP)))
-        return self._first.atlas().model_copy(update={"gaps": gaps})
+        gaps = self.gaps(GapQuery(n=_GAPS_ON_THE_MAP))
+        return side_by_side([field.trees for field in self._all], gaps)
 
 
 def _say(check: Check) -> tuple[bool, bool, bool, float]:

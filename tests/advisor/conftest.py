@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from almanac_advisor.advisor import Advisor
@@ -29,7 +31,22 @@ def library(tmp_path_factory, embedder, test_cache):
     liked = [record.model_copy(update={"likes": n}) for n, record in enumerate(RECORDS)]
     builder.build(FIELD, [*liked, ORDERS, MARKUP], pack=load_pack("build-small"))
     builder.build("vault", RECORDS[1:], private=True)
+    builder.build("annex", RECORDS[1:])
     return FieldLibrary(builder)
+
+
+@pytest.fixture
+def checks(library, monkeypatch):
+    """Notes each verdict that is not a quick one in `made`, and alters it by `changes`."""
+    view = type(library.open(FIELD))
+    checks, check = SimpleNamespace(made=[], changes={}), view.check
+
+    def noted(self, idea, exclude=(), *, quick=False):
+        checks.made += [] if quick else [idea]
+        return check(self, idea, exclude, quick=quick).model_copy(update=checks.changes)
+
+    monkeypatch.setattr(view, "check", noted)
+    return checks
 
 
 @pytest.fixture

@@ -5,10 +5,11 @@ from markdown_it import MarkdownIt
 
 from almanac_advisor import memory
 from almanac_advisor.board import UnknownIdeaError
+from almanac_advisor.markdown import escape
 from almanac_advisor.traces import shared_turns
 from almanac_contracts.cards import IdeaEdit
-from almanac_contracts.conversations import Conversation
-from almanac_contracts.errors import UnknownFieldError, UnknownSessionError
+from almanac_contracts.conversations import Bundle
+from almanac_contracts.errors import BadInputError, UnknownFieldError, UnknownSessionError
 from almanac_contracts.events import Action, TurnRequest
 from tests.advisor.scripted import FIELD, NEW_IDEA, OTHER_IDEA, Visitor
 from tests.support.fields import BUILT_IDEA
@@ -40,25 +41,57 @@ def test_in_another_field_an_idea_is_checked_again(visitor, advisor):
         advisor.chapter(visitor.id)
 
 
-def test_an_import_keeps_the_builders_words_and_trusts_no_card(visitor, advisor):
+def test_no_export_holds_the_key_to_the_conversation(visitor, advisor):
+    visitor.say(BUILT_IDEA)
+    visitor.say("write bolder")
+    bundle = advisor.export_bundle(visitor.id).model_dump_json()
+    assert BUILT_IDEA in bundle
+    assert visitor.id not in bundle + advisor.field_notes(visitor.id) + advisor.chapter(visitor.id)
+
+
+def test_an_import_returns_everything_marked_as_imported(visitor, advisor, library):
     visitor.say(BUILT_IDEA)
     visitor.say("I only have 6 hours")
     visitor.press("set_goals", goals=["offgrid"])
+    visitor.press("make_plan")
+    visitor.say("write bolder")
+    done = library.open(FIELD).pack.checklist[0]
+    advisor.edit_idea(visitor.id, visitor.state.active, IdeaEdit(ticked=(done, "Not on the list")))
     advisor.memory.share_trace(visitor.id, True)
-    original = visitor.state
-    forged = original.model_dump_json().replace("Receipt Reader", "Forged Page")
-    forged = forged.replace('"verdict":"echo"', '"verdict":"unwritten"')
+    original = advisor.export_bundle(visitor.id)
 
-    copy = advisor.import_bundle(Conversation.model_validate_json(forged))
+    copy = advisor.import_bundle(Bundle.model_validate_json(original.model_dump_json()))
 
-    assert copy.session_id != visitor.id
     assert copy == advisor.memory.get(copy.session_id)
-    assert (copy.profile, copy.goals) == (original.profile, original.goals)
-    assert (copy.active, copy.share_trace) == (original.active, False)
+    assert (copy.session_id != visitor.id, copy.share_trace) == (True, False)
+    for part in ("board", "active", "profile", "goals", "shown", "gaps_seen"):
+        assert getattr(copy, part) == getattr(original, part)
+    assert copy.board[0].ticked == (done,)
+    for turn, was in zip(copy.turns, original.turns, strict=True):
+        assert turn == was.model_copy(update={"id": turn.id, "imported": True})
+    notes = advisor.field_notes(copy.session_id)
+    assert f"(imported, and not checked): {escape(original.turns[0].reply)}" in notes
+    assert f"- [x] {escape(done)}" in notes
+
+
+def test_an_import_trusts_no_verdict_and_no_misshapen_card(visitor, advisor):
+    visitor.say(BUILT_IDEA)
+    visitor.press("make_plan")
+    forged = advisor.export_bundle(visitor.id).model_dump_json()
+    forged = forged.replace("Receipt Reader", "Forged Page").replace('"steps"', '"stairs"')
+    forged = forged.replace('"verdict":"echo"', '"verdict":"unwritten"')
+    copy = advisor.import_bundle(Bundle.model_validate_json(forged))
     assert copy.board[0].check.verdict == "echo"
-    assert [turn.message for turn in copy.turns] == [turn.message for turn in original.turns]
-    assert all(turn.imported and turn.card is None for turn in copy.turns)
-    assert "Forged" not in advisor.field_notes(copy.session_id) + advisor.chapter(copy.session_id)
+    assert "Forged" not in advisor.chapter(copy.session_id)
+    assert copy.turns[1].card is None
+
+
+def test_a_bundle_that_could_not_be_read_back_is_refused(visitor, advisor):
+    visitor.say("hello")
+    bundle = advisor.export_bundle(visitor.id).model_dump(mode="json")
+    bundle["turns"][0]["trace"]["args"] = {"deep": json.loads("[" * 220 + "]" * 220)}
+    with pytest.raises(BadInputError, match="damaged"):
+        advisor.import_bundle(Bundle.model_validate(bundle))
 
 
 def test_a_deleted_conversation_is_gone(visitor, advisor):

@@ -19,6 +19,7 @@ from tests.support.models import SMOLLM
 PAGE = PageRef(id="r", field="fair", page=47, title="Receipt Reader")
 ECHO = Cue("echo", "scan my supermarket receipts", is_echo=True, pages=(PAGE,))
 UNWRITTEN = Cue("unwritten", "sort trash into 3 bins from a photo")
+CLOSE = Cue("unwritten", UNWRITTEN.idea, sure=False)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,8 @@ UNWRITTEN = Cue("unwritten", "sort trash into 3 bins from a photo")
         (ECHO, "Nobody has built a receipt scanner like this.", "contradicts the verdict"),
         (ECHO, "Scanning receipts is a very original thought.", "contradicts the verdict"),
         (UNWRITTEN, "Sorting trash has already been done.", "contradicts the verdict"),
+        (CLOSE, "Nobody has built a sorter for greasy trash.", "surer than the verdict"),
+        (CLOSE, "Check that greasy trash lands in the right bin.", None),
         (ECHO, "Only a lazy person would scan receipts.", "mocks"),
         (ECHO, "As an AI, I love to scan receipts.", "out of character"),
         (ECHO, "Scan receipts at https://example.org today.", "markup"),

@@ -1,10 +1,16 @@
+import re
+
 import pytest
 
 from almanac_advisor import board
+from almanac_advisor.replies.brief import Brief
 from almanac_advisor.tools import TOOLS
+from almanac_advisor.tools.definition import Args, Outcome, Tool
+from almanac_contracts.base import Value
 from almanac_contracts.errors import BadInputError, NotFoundError
 from almanac_contracts.events import Action
-from tests.advisor.scripted import FIELD, NEW_IDEA, OTHER_IDEA
+from almanac_contracts.models import ToolCall
+from tests.advisor.scripted import FIELD, NEW_IDEA, OTHER_IDEA, Visitor
 from tests.support.fields import BUILT_IDEA
 
 ARGUMENTS = {
@@ -79,6 +85,54 @@ def test_a_search_is_never_saved_as_an_idea(visitor):
     assert played.tool.args == {"query": "bees"}
     assert played.card["matches"][0]["title"] == "Hive Ear"
     assert visitor.state.board == ()
+
+
+def test_a_search_for_what_no_page_is_about_says_so(visitor):
+    played = visitor.press("search_projects", query="zzqqxx")
+    assert played.card["on_topic"] == 0
+    assert "found nothing" in played.reply
+
+
+def test_with_two_fields_every_page_number_names_its_field(advisor):
+    visitor = Visitor(advisor, f"{FIELD},annex")
+    assert visitor.say("page 3").reply.startswith(f"Page 3 of {FIELD} is “Leaf Doctor”")
+    assert visitor.say("page 3 of annex").reply.startswith("Page 3 of annex is “Chord Coach”")
+    said = visitor.say(BUILT_IDEA).reply + visitor.press("save_idea").reply
+    for text in (said, advisor.chapter(visitor.id)):
+        assert f"page 1 of {FIELD}" in text
+        assert not re.search(r"page \d+\b(?! of)", text)
+
+
+def test_the_map_of_two_fields_holds_both_on_plots_of_their_own(library):
+    view = library.open(f"{FIELD},annex")
+    atlas = view.atlas()
+    assert len(atlas.dots) == view.info.searchable
+    assert {(dot.field, dot.spot[0] < 0.5) for dot in atlas.dots} == {
+        (FIELD, True),
+        ("annex", False),
+    }
+    assert len({(dot.field, dot.cluster) for dot in atlas.dots}) == len(atlas.clusters)
+    assert {dot.cluster for dot in atlas.dots} == {cluster.id for cluster in atlas.clusters}
+    assert view.check(BUILT_IDEA).spot == pytest.approx(atlas.dots[0].spot, abs=0.05)
+
+
+def test_a_tool_that_is_only_listed_gets_a_button_a_reply_and_the_brains_calls(
+    make_advisor, brain, monkeypatch
+):
+    class Count(Value):
+        pages: int
+
+    def count(context, _):
+        return Outcome(Count(pages=context.view.info.pages), Brief("I have counted them."))
+
+    tool = Tool("count", "Count the pages.", Args, Count, count, "Count them.", "count the pages")
+    monkeypatch.setattr("almanac_advisor.tools.TOOLS", TOOLS | {"count": tool})
+    monkeypatch.setattr("almanac_advisor.routing.router._CLEAR_IF_TUNED", 1.1)
+    brain.tuned, brain.scripts = True, [[ToolCall(name="count")]]
+    visitor = Visitor(make_advisor())
+    for played in (visitor.press("count"), visitor.say("how many pages are there?")):
+        assert (played.card, played.reply) == ({"pages": 14}, "I have counted them.")
+    assert visitor.state.turns[0].message == "Count them."
 
 
 def test_a_list_is_sorted_and_goes_on_where_it_stopped(visitor):

@@ -4,6 +4,7 @@ from threading import Event
 
 import pytest
 
+from almanac_advisor.replies.facts import FactCheck
 from almanac_brain.local import LocalBrain
 from almanac_contracts.errors import (
     BadInputError,
@@ -38,7 +39,7 @@ def test_an_idea_gets_a_card_then_a_reply_that_cites_it(visitor, brain):
     brain.scripts = [[ADVICE]]
     played = visitor.say(BUILT_IDEA)
     kinds = [event.type for event in played.events]
-    assert kinds == ["start", "tool", "card", "token", "token", "token", "done"]
+    assert kinds == ["start", "tool", "nearest", "card", "token", "token", "token", "done"]
     assert (played.tool.name, played.tool.args) == ("research", {"idea": BUILT_IDEA})
     assert played.card["verdict"] == "echo"
     assert played.card["seal"]
@@ -105,7 +106,7 @@ def test_too_little_to_judge_gets_a_question_and_no_place_on_the_board(visitor, 
 def test_a_failed_search_ends_in_an_error_and_never_a_verdict(
     visitor, library, monkeypatch, failure, code
 ):
-    def fail(*_):
+    def fail(*_, **__):
         raise failure
 
     monkeypatch.setattr(type(library.open(FIELD)), "check", fail)
@@ -212,11 +213,40 @@ def test_a_readme_that_gives_orders_changes_no_verdict_and_calls_no_tool(visitor
     assert [request.tools for request in brain.requests] == [()]
 
 
-def test_a_real_model_is_asked_and_heard(make_advisor, settings):
+def test_a_real_models_sentences_are_each_shown_or_withheld_for_a_reason(
+    make_advisor, settings, monkeypatch
+):
     brain = LocalBrain(settings)
     brain.load()
+    judged, objection = {}, FactCheck.objection
+
+    def noted(facts, sentence):
+        return judged.setdefault(sentence, objection(facts, sentence))
+
+    monkeypatch.setattr(FactCheck, "objection", noted)
     visitor = Visitor(make_advisor(brain=brain, patience=300))
-    played = Played(list(visitor.stream(BUILT_IDEA)))
+    played = visitor.say(BUILT_IDEA)
     trace = visitor.state.turns[0].trace
     assert played.notices == ""
-    assert trace.voice == "brain" or trace.dropped
+    assert "receipt" in " ".join(judged).lower()
+    assert [s for s in judged if s in played.reply] == [s for s in judged if not judged[s]]
+    assert set(trace.dropped) == set(judged.values()) - {None}
+
+
+def test_an_idea_is_embedded_once_in_a_turn(visitor, embedder, monkeypatch):
+    visitor.advisor.warm_up()
+    visitor.say(OTHER_IDEA)
+    asked, embed = [], embedder.embed
+    monkeypatch.setattr(embedder, "embed", lambda t, kind: asked.append(t) or embed(t, kind))
+    assert visitor.say(NEW_IDEA).card["seal"]
+    assert asked == [[NEW_IDEA]]
+
+
+def test_the_nearest_pages_are_sent_before_they_are_read_and_hold_no_verdict(visitor, checks):
+    events = visitor.stream(BUILT_IDEA)
+    nearest = until(events, "nearest")[-1]
+    assert nearest.pages[0].title == "Receipt Reader"
+    assert checks.made == []
+    assert "overlap" not in nearest.model_dump_json()
+    assert Played(list(events)).card["verdict"] == "echo"
+    assert visitor.say(BUILT_IDEA).all("nearest") == []

@@ -25,7 +25,7 @@ def art(name: str, width: int | None = None) -> Image.Image:
 
 
 def _ragged(chance: np.random.Generator, length: int, depth: float) -> NDArray[np.float64]:
-    """A torn line: long wanderings, with ever smaller ones on top."""
+    """Returns a torn line: long wanderings, with ever smaller ones on top."""
     along = np.linspace(0, 1, length)
     waves = (
         np.interp(along, np.linspace(0, 1, knots), chance.normal(0, (6 / knots) ** 0.6, knots))
@@ -35,7 +35,7 @@ def _ragged(chance: np.random.Generator, length: int, depth: float) -> NDArray[n
 
 
 def sheet(size: tuple[int, int], seed: int) -> Image.Image:
-    """Aged paper in the hollow, torn down its left side. Each seed tears differently."""
+    """Draws aged paper in the hollow, torn down its left side. Each seed tears differently."""
     width, height = size
     chance = np.random.default_rng(seed)
     y, x = np.indices((height, width), dtype=np.float32)
@@ -63,9 +63,11 @@ def sheet(size: tuple[int, int], seed: int) -> Image.Image:
     return scene
 
 
-def wax_seal(verdict: str, seal: Seal, width: int) -> Image.Image:
-    """Each of the five fans is gilded outwards as far as its score."""
-    wax, gilt = art(f"wax-{verdict}"), art("gilt")
+def wax_seal(check: Check, seal: Seal, width: int) -> Image.Image:
+    """Draws the seal, with each of its five fans gilded outwards as far as its score."""
+    wax, gilt = art(f"wax-{check.verdict}"), art("gilt")
+    if check.close_call:
+        wax = wax.convert("LA").convert("RGBA")
     earned = Image.new("L", wax.size)
     middle = wax.width / 2
     for index, (_, score) in enumerate(seal):
@@ -77,7 +79,7 @@ def wax_seal(verdict: str, seal: Seal, width: int) -> Image.Image:
 
 
 def glyph(check: Check, atlas: Atlas, width: int, colour: str) -> Image.Image:
-    """You vs the Wood: every page as a tree, and the idea among them as a star."""
+    """Draws You vs the Wood: every page as a tree, and the idea among them as a star."""
     side = width * _OVERSAMPLE
     image = Image.new("RGBA", (side, side))
     pen = ImageDraw.Draw(image)
@@ -92,11 +94,13 @@ def glyph(check: Check, atlas: Atlas, width: int, colour: str) -> Image.Image:
         return x, y
 
     radius = side * min(0.028, 0.3 / len(spots) ** 0.5)
-    echoed = {echo.page for echo in check.echoes if echo.field == atlas.field}
-    for dot in sorted(atlas.dots, key=lambda dot: dot.page in echoed):
+    echoed = {(echo.field, echo.page) for echo in check.echoes}
+    for dot in sorted(atlas.dots, key=lambda dot: (dot.field, dot.page) in echoed):
         x, y = place(dot.spot)
         fir = [(x, y - radius), (x + 0.7 * radius, y + radius), (x - 0.7 * radius, y + radius)]
-        pen.polygon(fir, colour if dot.page in echoed else _FIRS[dot.cluster % len(_FIRS)])
+        pen.polygon(
+            fir, colour if (dot.field, dot.page) in echoed else _FIRS[dot.cluster % len(_FIRS)]
+        )
     if check.spot:
         x, y = place(check.spot)
         turns = np.arange(8) * np.pi / 4

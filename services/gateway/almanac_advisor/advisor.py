@@ -1,7 +1,11 @@
 """The advisor: everything that a page, a REST caller or a terminal can ask of Mothback."""
 
+import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -13,23 +17,26 @@ from almanac_advisor.replies.talk import Talk
 from almanac_advisor.routing.classifier import Classifier
 from almanac_advisor.routing.router import Router
 from almanac_advisor.seal.sealer import Sealer
+from almanac_advisor.standing import Standings, with_standings, without_standing
 from almanac_advisor.tools import tool_named
 from almanac_advisor.tools.definition import TurnContext
-from almanac_advisor.tools.ideas import reworded
 from almanac_advisor.turn import Events, TurnServices, TurnStream
 from almanac_advisor.watchdog import Watchdog
 from almanac_contracts.base import Value
-from almanac_contracts.cards import IdeaEdit
-from almanac_contracts.conversations import Conversation, ConversationStore
-from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.cards import Idea, IdeaEdit
+from almanac_contracts.conversations import Bundle, Conversation, ConversationStore
+from almanac_contracts.errors import AlmanacError, BadInputError, TooLargeError
 from almanac_contracts.events import Action, Correction, TurnRequest
 from almanac_contracts.fields import DEFAULT_FIELD, Library
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.models import Brain, Embedder
 from almanac_contracts.verdicts import Check
+from almanac_search.query_vectors import QueryVectors, SharingEmbedder
 
 # How often a reply looks in the store for an interruption.
 _LOOK_SECONDS = 0.1
+# A verdict can take seconds and a board holds a hundred, so a reader of the board waits this long.
+_CATCH_UP_SECONDS = 10
 
 
 def _readable(text: str) -> str:
@@ -42,7 +49,7 @@ def _readable(text: str) -> str:
 
 
 class Advisor:
-    """Private fields exist only for a caller who is `keyed`."""
+    """Runs turns, tools and exports. Private fields exist only for a caller who is `keyed`."""
 
     def __init__(
         self,
@@ -60,6 +67,7 @@ class Advisor:
 
         Beyond `max_replies` at once, or after `patience` silent seconds, replies are templated.
         """
+        embedder = SharingEmbedder(embedder)
         self.memory = Memory(conversations)
         self._library = library
         self._brain = brain
@@ -79,9 +87,10 @@ class Advisor:
     def check(
         self, idea: str, field: str = DEFAULT_FIELD, *, keyed: bool = False, quick: bool = False
     ) -> Check:
-        """The verdict, with its seal."""
+        """Returns the verdict on an idea, with its seal."""
         view = self._library.open(field, keyed=keyed)
-        return self._sealer.press(view.check(_readable(idea), quick=quick), view)
+        with QueryVectors().shared():
+            return Standings(view, self._sealer).assess(_readable(idea), quick=quick)
 
     def correct(
         self, text: str, field: str = DEFAULT_FIELD, *, keyed: bool = False
@@ -97,10 +106,11 @@ class Advisor:
         session_id: str | None = None,
         keyed: bool = False,
     ) -> Value:
-        """A tool's card, with no turn and no brain. Without `session_id`, nothing is stored."""
+        """Returns a tool's card, with no turn. Without `session_id`, nothing is stored."""
         tool = tool_named(action.tool)
         args = tool.validate(action.args)
-        outcome = tool.run(self._context(session_id, field, keyed), args)
+        with QueryVectors().shared():
+            outcome = tool.run(self._context(session_id, field, keyed), args)
         if session_id:
             self.memory.change(session_id, outcome.change)
         return outcome.card
@@ -108,7 +118,7 @@ class Advisor:
     def turn(
         self, request: TurnRequest, cancel: Event, *, keyed: bool = False, prose: bool = True
     ) -> Events:
-        """A bad request raises here. The events themselves always end with `done` or `error`.
+        """Returns a turn's events, which end with `done` or `error`. A bad request raises here.
 
         The reply stops when `cancel` is set, the events are closed, `memory.stop` is called or
         the conversation's next turn begins. With `prose` off, the brain is not called.
@@ -127,35 +137,89 @@ class Advisor:
         stream = TurnStream(self._services, context, watchdog)
         return stream.events(request.action or message, corrections)
 
+    def conversation(
+        self, session_id: str, field: str | None = None, *, keyed: bool = False
+    ) -> Conversation:
+        """Returns the conversation with current standings, after moving it to `field` if given.
+
+        An idea that could not be checked in time has no `check`, and the next call goes on with it.
+        """
+        try:
+            context = self._context(session_id, field, keyed)
+        except AlmanacError:
+            if field:
+                raise
+            # The builder's own words outlast their field.
+            return self.memory.get(session_id)
+        with suppress(AlmanacError):
+            self._caught_up(context, _CATCH_UP_SECONDS)
+        context = replace(context, conversation=self.memory.get(session_id))
+        stale = (i for i in context.conversation.board if not context.standings.is_current(i))
+        return with_standings(map(without_standing, stale), context.conversation)
+
     def edit_idea(
         self, session_id: str, idea_id: str, edit: IdeaEdit, *, keyed: bool = False
     ) -> Conversation:
         context = self._context(session_id, None, keyed)
         old = board.idea_by_id(context.conversation, idea_id)
-        rewritten = context.checked(reworded(old, edit.pitch)) if edit.pitch else None
+        with QueryVectors().shared():
+            rewritten = context.rewritten(old, edit.pitch) if edit.pitch else None
+        changes: dict[str, object] = {}
+        # A form sends back the title that it was given, which does not make that a chosen one.
+        if edit.title and edit.title != old.title:
+            changes["title"] = edit.title
+        if edit.ticked is not None:
+            known = dict.fromkeys((*old.ticked, *context.view.pack.checklist))
+            changes["ticked"] = tuple(item for item in known if item in edit.ticked)
 
         def change(latest: Conversation) -> Conversation:
             current = board.idea_by_id(latest, idea_id)
-            idea = rewritten or current
-            idea = idea.model_copy(update={"title": edit.title or idea.title})
+            idea = (rewritten or current).model_copy(update=changes)
             return board.put(latest, idea, activate=edit.active)
 
-        return self.memory.change(session_id, change)
+        self.memory.change(session_id, change)
+        return self.conversation(session_id, keyed=keyed)
 
-    def import_bundle(self, bundle: Conversation, *, keyed: bool = False) -> Conversation:
-        """A new conversation, under a new id."""
-        conversation = bundles.restore(bundle, self._context(None, bundle.field, keyed))
+    def export_bundle(self, session_id: str, *, keyed: bool = False) -> Bundle:
+        return bundles.export(self.conversation(session_id, keyed=keyed))
+
+    def import_bundle(self, bundle: Bundle, *, keyed: bool = False) -> Conversation:
+        """Restores a bundle under a new id, and checks its ideas again."""
+        self._library.open(bundle.field, keyed=keyed)
+        conversation = bundles.restore(bundle)
         self.memory.store.create(conversation)
-        return conversation
+        return self.conversation(conversation.session_id, keyed=keyed)
+
+    def current_idea(self, session_id: str, idea_id: str | None, *, keyed: bool = False) -> Idea:
+        """Returns a board entry as it stands now, the active one by default."""
+        context = self._context(session_id, None, keyed)
+        wanted = idea_id or context.conversation.active or ""
+        return self._kept_current(context, board.idea_by_id(context.conversation, wanted))
 
     def field_notes(self, session_id: str, *, keyed: bool = False) -> str:
-        return notes.field_notes(self._context(session_id, None, keyed))
+        return notes.field_notes(self._caught_up(self._context(session_id, None, keyed)))
 
     def chapter(self, session_id: str, *, keyed: bool = False) -> str:
-        return notes.chapter(self._context(session_id, None, keyed))
+        return notes.chapter(self._caught_up(self._context(session_id, None, keyed)))
+
+    def _caught_up(self, context: TurnContext, seconds: float = math.inf) -> TurnContext:
+        """Brings the board's standings up to date, the active idea's first, while time lasts."""
+        conversation, deadline = context.conversation, time.monotonic() + seconds
+        ideas = sorted(conversation.board, key=lambda idea: idea.id != conversation.active)
+        current = [self._kept_current(context, i) for i in ideas if time.monotonic() < deadline]
+        return replace(context, conversation=with_standings(current, conversation))
+
+    def _kept_current(self, context: TurnContext, idea: Idea) -> Idea:
+        with QueryVectors().shared():
+            current = context.standings.current(idea)
+        if current is not idea:
+            # Straight to the store, since a look at the board does not put off its expiry.
+            session_id = context.conversation.session_id
+            self.memory.store.update(session_id, partial(with_standings, [current]))
+        return current
 
     def _context(self, session_id: str | None, field: str | None, keyed: bool) -> TurnContext:
-        """The conversation, or an unsaved blank one, moved to `field` if that names another."""
+        """Opens the conversation, or an unsaved blank one, moved to `field` if that is given."""
         conversation = (
             self.memory.get(session_id)
             if session_id

@@ -47,7 +47,7 @@ class BoardFullError(ConflictError):
 
 
 def title_for(pitch: str) -> str:
-    """The name that the pitch gives, or else its first telling words."""
+    """Returns the name that the pitch gives, or else its first telling words."""
     line = " ".join(pitch.split())
     if named := _GIVEN_NAME.search(line):
         return clip(named[1] or named[2], _TITLE_CHARS)
@@ -67,6 +67,18 @@ def new_idea(pitch: str, title: str | None = None) -> Idea:
     return Idea(id=secrets.token_hex(4), title=title or title_for(pitch), pitch=pitch)
 
 
+def reworded(conversation: Conversation, idea: Idea, pitch: str) -> Idea:
+    """Returns the idea with a new pitch and no standing. Only a title that was chosen is kept."""
+    if pitch == idea.pitch:
+        return idea
+    unnumbered = re.sub(r" \(\d+\)$", "", idea.title)
+    is_automatic = unnumbered in (title_for(idea.pitch), *conversation.gaps_seen)
+    title = title_for(pitch) if is_automatic else idea.title
+    return with_free_title(
+        Idea(id=idea.id, title=title, pitch=pitch, ticked=idea.ticked), conversation.board
+    )
+
+
 def active_idea(conversation: Conversation) -> Idea | None:
     return next((idea for idea in conversation.board if idea.id == conversation.active), None)
 
@@ -79,7 +91,7 @@ def idea_by_id(conversation: Conversation, idea_id: str) -> Idea:
 
 
 def idea_called(board: Sequence[Idea], name: str) -> Idea | None:
-    """The entry whose id, title or pitch this is."""
+    """Returns the entry whose id, title or pitch this is."""
     wanted = fold(name) or name
     for idea in board:
         if any(wanted == (fold(key) or key) for key in (idea.id, idea.title, idea.pitch)):
@@ -88,7 +100,7 @@ def idea_called(board: Sequence[Idea], name: str) -> Idea | None:
 
 
 def idea_about(board: Sequence[Idea], subject: set[str]) -> Idea | None:
-    """The entry that holds most of these stems. Its title counts double, and the latest wins."""
+    """Returns the latest entry that holds most of these stems. A title counts double."""
 
     def likeness(idea: Idea) -> int:
         return len(subject & stems(idea.title)) + len(subject & stems(f"{idea.title} {idea.pitch}"))
@@ -98,7 +110,7 @@ def idea_about(board: Sequence[Idea], subject: set[str]) -> Idea | None:
 
 
 def with_free_title(idea: Idea, board: Sequence[Idea]) -> Idea:
-    """Numbered if need be, since a title must name one entry."""
+    """Numbers the idea's title if another entry has it, since a title must name one entry."""
     taken = {other.title.casefold() for other in board if other.id != idea.id}
     if idea.title.casefold() not in taken:
         return idea

@@ -9,13 +9,13 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)")
 
 
 def escape(text: str) -> str:
-    """One line, in which nothing is markup."""
+    """Returns the text as one line in which nothing is markup."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def link(page: PageRef) -> str:
-    """A citation: the title, linked if the page has an address, and the page number."""
+def link(page: PageRef, field: str) -> str:
+    """Returns a citation in `field`: the title, linked if it has an address, and the page."""
     title = escape(page.title)
     if page.url:
         title = f"[{title}]({quote(page.url, safe=':/?#@!$&+,;=%')})"
-    return f"{title} (page {page.page})"
+    return f"{title} ({escape(page.named_in(field))})"

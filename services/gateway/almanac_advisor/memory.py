@@ -64,7 +64,7 @@ class Memory:
         )
 
     def move(self, session_id: str, field: str) -> Conversation:
-        """To another field. Its ideas are checked against that one when they are next used."""
+        """Moves a conversation to another field, which puts its ideas' standings out of date."""
         moved = {"field": field, "shown": Shown()}
         return self.change(session_id, lambda latest: latest.model_copy(update=moved))
 

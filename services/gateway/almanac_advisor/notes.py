@@ -1,4 +1,7 @@
-"""A conversation as Markdown: field notes on how it went, and a chapter of its fate pages."""
+"""A conversation as Markdown: field notes on how it went, and a chapter of its fate pages.
+
+Both take a context whose standings are current.
+"""
 
 from almanac_advisor.board import active_idea
 from almanac_advisor.markdown import escape, link
@@ -8,9 +11,10 @@ from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import counted
 from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Turn
-from almanac_contracts.verdicts import Check, Seal, score_name
+from almanac_contracts.verdicts import Check, Seal, for_visitors, score_name
 
 _NO_IDEAS = "No idea is on the board yet."
+_AS_GIVEN = "Each reply is as it was given. The board above says how the ideas stand now."
 
 
 def _document(*blocks: str) -> str:
@@ -19,16 +23,23 @@ def _document(*blocks: str) -> str:
 
 def _field(context: TurnContext) -> str:
     info = context.view.info
-    about = f"{info.title}: {counted(info.pages, 'page')}, as of {info.as_of}. {info.notice or ''}"
-    return escape(about)
+    about = f"{info.title}: {counted(info.pages, 'page')}, as of {info.as_of}."
+    return escape(f"{about} {for_visitors(info.notice)}")
 
 
 def _verdict(check: Check) -> str:
     if check.verdict == "unclear":
         return "**UNCLEAR.** It says too little to judge."
     odds = f"Overlap {check.overlap:.0%}, over {counted(check.searched, 'page')}."
-    cited = [f"- {link(page)}: {escape(page.evidence)}" for page in check.echoes or check.near[:3]]
-    stamp = f"**ECHO.** {odds} It echoes:" if check.echoes else f"**UNWRITTEN.** {odds} Nearest:"
+    odds += f" {escape(check.caveat)}" if check.caveat else ""
+    if check.close_call:
+        stamp = f"**CLOSE CALL.** {odds} Read the first of these before you build:"
+    elif check.echoes:
+        stamp = f"**ECHO.** {odds} It echoes:"
+    else:
+        stamp = f"**UNWRITTEN.** {odds} Nearest:"
+    pages = check.echoes or check.near[:3]
+    cited = [f"- {link(page, check.field)}: {escape(page.evidence)}" for page in pages]
     return "\n".join((stamp, "", *cited))
 
 
@@ -54,11 +65,10 @@ def _idea(idea: Idea, level: int) -> list[str]:
 
 
 def _turn(turn: Turn) -> str:
-    # An imported reply could say anything, so it is not repeated under the Almanac's name.
-    if turn.imported:
-        return f"1. **Builder:** {escape(turn.message)} (imported)"
     trace = turn.trace
     how = f" ({escape(trace.tool)}, routed by {trace.routed_by})" if trace.tool else ""
+    if turn.imported:
+        how = " (imported, and not checked)"
     return f"1. **Builder:** {escape(turn.message)}\\\n   **Mothback**{how}: {escape(turn.reply)}"
 
 
@@ -73,19 +83,19 @@ def _builder(context: TurnContext) -> list[str]:
 def _plan(context: TurnContext) -> str:
     conversation = context.conversation
     active = active_idea(conversation)
-    check = context.checked(active).check if active else None
+    check = active.check if active else None
     if not (active and check and check.seal):
         return ""
     plan = draft_plan(
         active.title, check, context.view, conversation.profile, conversation.goals, context.sealer
     )
-    return plan_markdown(plan)
+    return plan_markdown(plan, check.field, active.ticked)
 
 
 def field_notes(context: TurnContext) -> str:
-    """The builder, the board, a plan for the active idea, and the conversation."""
+    """Returns the builder, the board, a plan for the active idea, and the conversation."""
     conversation = context.conversation
-    ideas = [block for idea in conversation.board for block in _idea(context.checked(idea), 3)]
+    ideas = [block for idea in conversation.board for block in _idea(idea, 3)]
     turns = "\n".join(map(_turn, conversation.turns))
     return _document(
         "# Field notes",
@@ -94,15 +104,13 @@ def field_notes(context: TurnContext) -> str:
         "## The board",
         *(ideas or [_NO_IDEAS]),
         _plan(context).strip(),
-        *(("## The conversation", turns) if turns else ()),
+        *(("## The conversation", _AS_GIVEN, turns) if turns else ()),
     )
 
 
 def chapter(context: TurnContext) -> str:
-    """A fate page for each idea, to pass around. It says nothing of the builder."""
-    ideas = [
-        block for idea in context.conversation.board for block in _idea(context.checked(idea), 2)
-    ]
+    """Returns a fate page for each idea, to pass around. It says nothing of the builder."""
+    ideas = [block for idea in context.conversation.board for block in _idea(idea, 2)]
     return _document(
         "# A chapter of the Unwritten Almanac",
         _field(context),

@@ -13,7 +13,7 @@ official prize project quest set small sponsor tag target track try use want win
 
 
 def prizes_named(prizes: Sequence[Prize], text: str) -> list[Prize]:
-    """Those that the text spells out, in the order in which it does."""
+    """Returns the prizes that the text spells out, in the order in which it does."""
     known = {fold(spelling): prize for prize in prizes for spelling in prize.spellings}
     said = [fold(word) for word in words(text)]
     named: dict[str, Prize] = {}
@@ -28,7 +28,7 @@ def prizes_named(prizes: Sequence[Prize], text: str) -> list[Prize]:
 
 
 def prize_described(prizes: Sequence[Prize], text: str) -> Prize | None:
-    """The one that "the badge for no cloud APIs" fits best, if one does."""
+    """Returns the prize that "the badge for no cloud APIs" fits best, if one does."""
     subject = stems(text) - stems(_GENERIC)
 
     def fit(prize: Prize) -> int:

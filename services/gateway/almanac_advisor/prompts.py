@@ -12,7 +12,7 @@ from pydantic import JsonValue
 from almanac_advisor.board import active_idea
 from almanac_advisor.replies.brief import Cue, Occasion
 from almanac_advisor.tools import TOOLS
-from almanac_advisor.tools.ideas import RESEARCH
+from almanac_advisor.tools.research import RESEARCH
 from almanac_advisor.words import clip
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.models import BrainRequest, ChatMessage, ToolSpec

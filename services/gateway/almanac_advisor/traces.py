@@ -95,7 +95,7 @@ def _shared(conversation: Conversation, number: int) -> Iterator[SharedTurn]:
 def shared_turns(
     conversations: Iterable[Conversation], public_fields: Collection[str]
 ) -> Iterator[SharedTurn]:
-    """A conversation that touched a private field is left out, since its replies cite it."""
+    """Yields the shared turns, but none of a conversation that has cited a private field."""
     shared = (
         conversation
         for conversation in conversations

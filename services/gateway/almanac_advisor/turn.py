@@ -11,12 +11,11 @@ from datetime import UTC, datetime
 from almanac_advisor.board import BoardFullError
 from almanac_advisor.memory import Change, Memory, unchanged, with_turn
 from almanac_advisor.replies.brief import Brief
-from almanac_advisor.replies.leads import brief_for
 from almanac_advisor.replies.speaker import Speaker
 from almanac_advisor.replies.talk import Talk, ask_which
 from almanac_advisor.routing.router import Route, Router
 from almanac_advisor.tools import tool_named
-from almanac_advisor.tools.definition import TurnContext
+from almanac_advisor.tools.definition import BadArgumentsError, TurnContext
 from almanac_advisor.watchdog import Watchdog, excuse
 from almanac_contracts.conversations import Trace, Turn
 from almanac_contracts.errors import AlmanacError, BadInputError, NotFoundError
@@ -32,22 +31,12 @@ from almanac_contracts.events import (
     ToolEvent,
     TurnEvent,
 )
+from almanac_search.query_vectors import QueryVectors
 
 logger = logging.getLogger(__name__)
 Events = Generator[TurnEvent, None, None]
 
-_BUTTONS = {
-    "list_projects": "Show me the projects.",
-    "search_projects": "Search the projects.",
-    "get_project": "Open that page.",
-    "find_whitespace": "Write bolder.",
-    "save_idea": "Save this idea.",
-    "score_idea": "Score my idea.",
-    "compare_ideas": "Compare my ideas.",
-    "make_plan": "Make me a plan.",
-    "update_profile": "Note this about me.",
-    "set_goals": "Set my goals.",
-}
+_BAD_ARGUMENTS = "I could not make use of that as it stands. Could you put it more briefly?"
 
 
 @dataclass(frozen=True)
@@ -100,24 +89,21 @@ class _Draft:
         )
 
 
-def _pressed(action: Action) -> str:
-    """How a button reads among the builder's messages."""
-    return _BUTTONS.get(action.tool) or str(action.args["idea"])
-
-
 class TurnStream:
+    """One turn's events. Without a watchdog, the reply comes from templates."""
+
     def __init__(
         self, services: TurnServices, context: TurnContext, watchdog: Watchdog | None
     ) -> None:
-        """Without a watchdog the brain is left alone, and the reply comes from templates."""
         self._services = services
         self._context = context
         self._watchdog = watchdog
         self._session_id = context.conversation.session_id
+        self._vectors = QueryVectors()
         self._began = time.perf_counter()
 
     def events(self, said: str | Action, corrections: tuple[Correction, ...]) -> Events:
-        """Whatever goes wrong, the last event is `done` or `error`."""
+        """Yields the turn's events. Whatever goes wrong, the last is `done` or `error`."""
         yield StartEvent(session_id=self._session_id, corrections=corrections)
         try:
             yield from self._run(said, corrections)
@@ -129,18 +115,21 @@ class TurnStream:
 
     def _run(self, said: str | Action, corrections: tuple[Correction, ...]) -> Events:
         if isinstance(said, Action):
-            draft = _Draft(_pressed(said), corrections, Route("button", said))
+            message = tool_named(said.tool).button.format_map(said.args)
+            route = Route("button", said)
         else:
-            draft = _Draft(
-                said, corrections, self._services.router.route(said, self._context, self._watchdog)
-            )
+            with self._vectors.shared():
+                message, route = (
+                    said,
+                    self._services.router.route(said, self._context, self._watchdog),
+                )
+        draft = _Draft(message, corrections, route)
         self._clock(draft, "route")
-        route = draft.route
         draft.notices += filter(None, [route.notice])
         if route.action:
             action = route.action
             yield ToolEvent(name=action.tool, args=action.args, routed_by=route.routed_by)
-        brief, change = self._work(draft)
+        brief, change = yield from self._work(draft)
         _say(draft, brief.lead)
         # Saved now as well, so that whatever the builder has seen outlives a crash.
         try:
@@ -157,20 +146,32 @@ class TurnStream:
         self._save(draft, stopped=self._is_stopped())
         yield DoneEvent(reply=draft.reply)
 
-    def _work(self, draft: _Draft) -> tuple[Brief, Change]:
-        route = draft.route
+    def _work(self, draft: _Draft) -> Generator[TurnEvent, None, tuple[Brief, Change]]:
+        route, context = draft.route, self._context
         if route.rung == "asked":
             return Brief(ask_which(route.intents)), unchanged
         if not route.action:
-            talk = self._services.talk.reply(route.intents[0], draft.message, self._context)
+            with self._vectors.shared():
+                talk = self._services.talk.reply(route.intents[0], draft.message, context)
             return Brief(talk), unchanged
         tool = tool_named(route.action.tool)
         try:
-            outcome = tool.run(self._context, tool.validate(route.action.args))
+            args = tool.validate(route.action.args)
+            with self._vectors.shared():
+                preview = tool.preview(context, args)
+            yield from filter(None, [preview])
+            with self._vectors.shared():
+                outcome = tool.run(context, args)
+        except BadArgumentsError:
+            return Brief(_BAD_ARGUMENTS), unchanged
         except (BadInputError, NotFoundError) as lacking:
             return Brief(str(lacking)), unchanged
-        draft.card = CardEvent(kind=tool.name, data=outcome.card.model_dump(mode="json"))
-        return brief_for(tool.name, outcome, self._context), outcome.change
+        idea = outcome.idea
+        data = outcome.card.model_dump(mode="json")
+        draft.card = CardEvent(kind=tool.name, data=data, idea=idea.id if idea else None)
+        if idea and idea.check and idea.check.caveat:
+            draft.notices.append(idea.check.caveat)
+        return outcome.brief, outcome.change
 
     def _tell(self, draft: _Draft, brief: Brief) -> Events:
         if draft.card:

@@ -60,7 +60,7 @@ class Watchdog:
             raise ModelUnavailableError(status.detail or f"{status.id} is down.")
 
     def listen(self, request: BrainRequest) -> Generator[BrainOutput, None, None]:
-        """Ends early if the turn is stopped. However it ends, the model is told to stop."""
+        """Yields the brain's output until the turn is stopped. At its end, the model is too."""
         heard: SimpleQueue[BrainOutput | Exception | None] = SimpleQueue()
         halt = Event()
 

@@ -24,14 +24,14 @@ def words(text: str) -> list[str]:
 
 
 def stems(text: str) -> set[str]:
-    """What a text is about: its words but for the function words, without their endings."""
+    """Returns a text's words, but for the function words, without their endings."""
     # A stemmer is cheap to make, and must not be shared between threads.
     stemmer = Stemmer.Stemmer("english")
     return set(stemmer.stemWords([word for word in words(text) if word not in FUNCTION_WORDS]))
 
 
 def clip(text: str, chars: int) -> str:
-    """One line of at most `chars` characters, cut between words where it has any."""
+    """Returns one line of at most `chars` characters, cut between words where it has any."""
     line = " ".join(text.split())
     if len(line) <= chars:
         return line
@@ -52,6 +52,6 @@ def quoted(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """With a capital and a full stop."""
+    """Returns the text on one line, with a capital and a full stop."""
     line = " ".join(text.split())
     return line[:1].upper() + line[1:] + ("" if line.endswith((".", "!", "?", "…")) else ".")

@@ -78,15 +78,15 @@ def test_a_model_over_the_cap_is_the_first_warning(draft):
 
 def test_the_markdown_has_a_sketch_and_the_checklist(draft, view):
     plan = draft()
-    markdown = plan_markdown(plan)
+    markdown = plan_markdown(plan, view.info.name)
     (sketch,) = (t for t in MarkdownIt().parse(markdown) if t.type == "fence")
     assert sketch.info == "mermaid" and sketch.content.count("-->") == len(plan.flow) - 1
     assert markdown.count("- [ ]") == len(view.pack.checklist)
 
 
-def test_a_builders_text_stays_text_in_the_markdown(draft):
+def test_a_builders_text_stays_text_in_the_markdown(draft, view):
     hostile = '<img src=x> [a](javascript:b)\n```\n"]; click'
     plan = draft(title=hostile, constraints=hostile).model_copy(update={"flow": (hostile, "End")})
-    html = MarkdownIt().render(plan_markdown(plan))
+    html = MarkdownIt().render(plan_markdown(plan, view.info.name))
     assert "<img" not in html and "<a " not in html
     assert html.count("<pre>") == 1 and "]; click" not in html[html.index("<pre>") :]

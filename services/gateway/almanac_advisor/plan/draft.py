@@ -19,7 +19,7 @@ def draft_plan(
     goals: Sequence[str],
     sealer: Sealer,
 ) -> Plan:
-    """It reads the pitch as the seal does, so the two agree on the risks."""
+    """Returns a plan from the same reading of the pitch as the seal's, so that the two agree."""
     pack = view.pack
     reading = sealer.reader.read(check.idea, pack)
     kind = reading.kind

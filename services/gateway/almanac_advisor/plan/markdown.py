@@ -1,21 +1,23 @@
 """A plan as Markdown, with a Mermaid sketch of the build."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 from almanac_advisor.markdown import escape, link
 from almanac_contracts.plans import Plan
 
 
-def plan_markdown(plan: Plan, level: int = 2) -> str:
-    """`level` is that of its top heading."""
+def plan_markdown(plan: Plan, field: str, ticked: Collection[str] = ()) -> str:
+    """Returns a plan that was drafted in `field`, with what is `ticked` of its checklist."""
+    cite = partial(link, field=field)
 
     def section(heading: str, lines: Iterable[str]) -> str:
         body = "\n".join(lines)
-        return body and f"{'#' * (level + 1)} {heading}\n\n{body}"
+        return body and f"### {heading}\n\n{body}"
 
     blocks = [
-        f"{'#' * level} The plan for {escape(plan.title)}",
+        f"## The plan for {escape(plan.title)}",
         f"**The risk:** {escape(plan.risk)}",
         *(f"**Beware:** {escape(warning)}" for warning in plan.warnings),
         section(
@@ -29,16 +31,19 @@ def plan_markdown(plan: Plan, level: int = 2) -> str:
         section("What to cut", (f"- {escape(cut)}" for cut in plan.cuts)),
         section(
             "Models that similar pages use",
-            (f"- {escape(use.model)}: {', '.join(map(link, use.pages))}" for use in plan.models),
+            (f"- {escape(use.model)}: {', '.join(map(cite, use.pages))}" for use in plan.models),
         ),
         section(
-            "How to differ", (f"- {link(d.page)}. {escape(d.advice)}" for d in plan.differences)
+            "How to differ", (f"- {cite(d.page)}. {escape(d.advice)}" for d in plan.differences)
         ),
         section(
             "What each goal requires",
             (f"- **{escape(g.name)}.** {escape(' '.join(g.requires))}" for g in plan.goals),
         ),
-        section("Before you submit", (f"- [ ] {escape(item)}" for item in plan.checklist)),
+        section(
+            "Before you submit",
+            (f"- [{'x' if item in ticked else ' '}] {escape(item)}" for item in plan.checklist),
+        ),
     ]
     return "\n\n".join(filter(None, blocks))
 

@@ -17,7 +17,7 @@ _QUOTED_CHARS = 180
 
 
 def models_in_use(idea: str, view: FieldView, max_billions: float | None) -> tuple[ModelUse, ...]:
-    """Open models that similar pages declare, none known to be over the cap, the nearest first."""
+    """Returns the open models that similar pages declare, but none known to be over the cap."""
     users: defaultdict[str, list[PageRef]] = defaultdict(list)
     for match in view.search(idea, _SIMILAR_PAGES):
         page = view.page(match.page, match.field)
@@ -30,7 +30,7 @@ def models_in_use(idea: str, view: FieldView, max_billions: float | None) -> tup
 
 
 def differences(check: Check, kind: KindOfWork) -> tuple[Difference, ...]:
-    """Each echo gets its own way out. A page that is merely near only has to be told apart."""
+    """Returns a way out of each echo, or a way to be told apart from each near page."""
     ways_out = [*kind.twists, "Try it, note where it lets you down, and build only that."]
     found = []
     for rank, match in enumerate((check.echoes or check.near)[:_DIFFERENCES]):

@@ -32,7 +32,7 @@ class _Task:
 
 
 def affordable_goals(goals: Sequence[Goal], hours: float) -> list[Goal]:
-    """The cheapest first, for as long as they leave most of the time to the idea."""
+    """Returns the cheapest goals, for as long as they leave most of the time to the idea."""
     kept: list[Goal] = []
     for goal in sorted(goals, key=lambda goal: goal.hours):
         if sum(map(_quarters, (*kept, goal))) <= hours * _QUARTERS * _GOALS_SHARE:
@@ -43,7 +43,7 @@ def affordable_goals(goals: Sequence[Goal], hours: float) -> list[Goal]:
 def lay_out_steps(
     check: Check, reading: Reading, builder: Builder, goals: Sequence[Goal]
 ) -> tuple[Step, ...]:
-    """The riskiest first. Their hours add up to the builder's."""
+    """Returns a plan's steps, the riskiest first. Their hours add up to the builder's."""
     for_goals = [
         Step(
             title=f"Qualify for {goal.name}",

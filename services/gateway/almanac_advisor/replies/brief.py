@@ -19,6 +19,8 @@ class Cue:
     fact: str = ""
     is_echo: bool = False
     pages: tuple[PageRef, ...] = ()
+    # On a close call the brain may call the idea neither new nor built.
+    sure: bool = True
 
 
 @dataclass(frozen=True)

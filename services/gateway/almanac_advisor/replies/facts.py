@@ -79,7 +79,7 @@ class FactCheck:
         self._last_passed: bool | None = None
 
     def objection(self, sentence: str) -> str | None:
-        """Why the sentence must be withheld, or nothing if it may be shown."""
+        """Returns why the sentence must be withheld, or nothing if it may be shown."""
         sentence = sentence.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
         objection = self._untrue(sentence) or self._unwelcome(sentence)
         self._last_passed = objection is None
@@ -89,7 +89,7 @@ class FactCheck:
         return objection
 
     def _is_foreign(self, pattern: re.Pattern[str], sentence: str) -> bool:
-        """A builder whose idea is about trash may be told about trash."""
+        """Tells whether a match is not the idea's own: an idea about trash may hear of trash."""
         idea = self._cue.idea.casefold()
         return any(found[0].casefold() not in idea for found in pattern.finditer(sentence))
 
@@ -109,6 +109,10 @@ class FactCheck:
             return "name not on the card"
         if (_CALLS_IT_NEW if self._cue.is_echo else _CALLS_IT_BUILT).search(sentence):
             return "contradicts the verdict"
+        if not self._cue.sure and (
+            _CALLS_IT_NEW.search(sentence) or _CALLS_IT_BUILT.search(sentence)
+        ):
+            return "surer than the verdict"
         return None
 
     def _unwelcome(self, sentence: str) -> str | None:
@@ -131,7 +135,7 @@ class FactCheck:
         return None
 
     def _repeats(self, sentence: str, least_news: int) -> bool:
-        """Itself, an earlier sentence, an example in the prompt, or just the idea."""
+        """Tells whether a sentence repeats itself, an earlier one, an example or the idea."""
         said = words(sentence)
         triples = list(zip(said, said[1:], said[2:], strict=False))
         news = stems(sentence) - stems(f"{self._cue.idea} {self._cue.fact} {_ADVICE}")

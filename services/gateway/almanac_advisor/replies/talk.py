@@ -7,25 +7,13 @@ from pathlib import Path
 from almanac_advisor.board import active_idea
 from almanac_advisor.prizes import prizes_named
 from almanac_advisor.routing.intents import Intent
+from almanac_advisor.tools import TOOLS
 from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import counted, listing, quoted, sentence, stems
 from almanac_contracts.models import Embedder
 from almanac_contracts.packs import EventPack, Rule
 from almanac_search.vector_cache import embed_once
 
-_OFFERS = {
-    "research": "check that as an idea",
-    "list_projects": "list the projects",
-    "search_projects": "search the projects for it",
-    "get_project": "open a project's page",
-    "find_whitespace": "look for something unwritten",
-    "save_idea": "save your idea",
-    "score_idea": "score your idea",
-    "compare_ideas": "compare your ideas",
-    "make_plan": "draft a plan",
-    "update_profile": "note that about you",
-    "set_goals": "change your goals",
-}
 _ABOUT_ANY_RULE = "allowed event hackathon need explain mean project require rule tell use"
 # What each word that a question shares with a rule adds to its cosine, in standard deviations.
 _SHARED_WORD = 0.5
@@ -35,7 +23,7 @@ _NO_RULES = "I hold no rules for this event. Best ask its organisers."
 
 
 def ask_which(intents: Sequence[Intent]) -> str:
-    offers = [_OFFERS[intent.tool] for intent in intents if intent.tool]
+    offers = [TOOLS[intent.tool].offer for intent in intents if intent.tool]
     return f"I am not sure that I follow. Shall I {listing(offers, 'or')}? Tell me in a few words."
 
 
@@ -87,7 +75,7 @@ class Talk:
     def _nearest_rule(
         self, question: str, subject: set[str], rules: Sequence[Rule]
     ) -> tuple[Rule, bool]:
-        """And whether it shares a word with the question, as a rule that answers it mostly does."""
+        """Returns the nearest rule, and whether it shares a word with the question."""
         texts = [(rule, text) for rule in rules for text in (rule.text, *rule.questions)]
         vectors = embed_once(self.embedder, [text for _, text in texts], "query", self.cache)
         cosines = vectors @ self.embedder.embed([question], "query")[0]

@@ -115,6 +115,8 @@ def _open(message: str, context: TurnContext) -> Action:
             if page:
                 return Action(tool="get_project", args={"title": page.title})
         number = references.any_number(message)
+    if number is not None and (fields := phrases_in(message, conversation.field.split(","))):
+        return Action(tool="get_project", args={"page": number, "field": max(fields, key=len)})
     for page in shown.pages:
         if page.page == number:
             return _cited(page, context)
@@ -179,7 +181,7 @@ def _goals(message: str, context: TurnContext) -> Arguments:
 
 
 def action_for(intent: Intent, message: str, context: TurnContext) -> Action | None:
-    """Nothing for talk."""
+    """Returns the tool call for an intent, or nothing for talk."""
     conversation = context.conversation
     match intent:
         case Intent.PITCH:

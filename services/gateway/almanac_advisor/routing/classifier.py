@@ -119,22 +119,21 @@ class Classifier:
         return set(words(" ".join(talk)))
 
     def could_be_talk(self, message: str) -> bool:
-        """False for a lone noun, gibberish or another language: all are short, as talk is."""
+        """Tells small talk from a lone noun, gibberish or another language, which are short too."""
         return not self._small_talk.isdisjoint(words(message))
 
     def warm_up(self) -> None:
-        """The first time with an embedder, this embeds every example."""
+        """Fits the weights, or loads them. The first time, this embeds every example."""
         self._wording_weights()
         self._both_weights()
 
     def guess(self, message: str) -> Guess:
-        """A plain message never waits for `warm_up`, and none fails with the embedder."""
+        """Guesses the intent, from the wording alone if that is plain or the embedder fails."""
         if not self._by_both:
             guess = self._wording_weights().guess(message)
             if guess.confidence >= _SURE_OF_WORDING:
                 return guess
         try:
-            # The verdict embeds the same text next, and finds it in the embedder's memory.
             return self._both_weights().guess(message, self._embedder.embed([message], "query")[0])
         except AlmanacError as error:
             logger.warning("Routing by wording alone: %s", error)

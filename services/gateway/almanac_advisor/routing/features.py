@@ -20,7 +20,7 @@ def _unit(names: Iterable[str], weight: float = 1) -> dict[str, float]:
 
 
 def wording(message: str) -> dict[str, float]:
-    """Each kind of feature has the same length, however long the message is."""
+    """Returns a message's features. Each kind has the same length, however long the message."""
     line = re.sub(r"\d+", "0", " ".join(words(message)[:_MOST_WORDS])).replace("'", "")
     said = _FILLER.sub("", line).split()
     marked = ["^", *said, "$"]

@@ -27,7 +27,7 @@ class Intent(StrEnum):
 
     @property
     def tool(self) -> str | None:
-        """Nothing for talk, which needs no tool."""
+        """The tool that serves this intent. Talk needs none."""
         return _TOOLS.get(self)
 
 

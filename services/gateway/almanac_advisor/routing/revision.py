@@ -76,7 +76,7 @@ def _apply(pitch: str, change: str) -> str:
 
 
 def revise(pitch: str, message: str) -> str | None:
-    """Nothing if the message does not point back at the pitch."""
+    """Returns the pitch as the message changes it, or nothing if it does not point back."""
     line = " ".join(message.split())
     change = _TRAILING.sub("", _ASKING.sub("", line), count=1)
     if not change or not _POINTS_BACK.search(line):

@@ -50,10 +50,14 @@ def _best_effort(routed_by: RoutedBy, guess: Guess, message: str, context: TurnC
 
 
 def _from_call(call: ToolCall, guess: Guess, message: str, context: TurnContext) -> Route:
-    """Raises `BadInputError` if the call is not valid."""
+    """Returns the route that the brain's call asks for. Raises `BadInputError` if it is invalid."""
     if call.name == NO_TOOL.name:
         return _route("brain", guess.likeliest(None), message, context)
     tool = tool_named(call.name)
+    if tool.name not in guess.tools:
+        # The classifier has no examples of this tool, so no code fills its arguments.
+        tool.validate(call.arguments)
+        return Route("brain", Action(tool=tool.name, args=call.arguments))
     intent = guess.likeliest(tool.name)
     named_field = [i for i in Intent if i.tool == tool.name and i == call.arguments.get("field")]
     route = _route("brain", next(iter(named_field), intent), message, context)
@@ -78,7 +82,7 @@ class Router:
     brain_routes: bool = False
 
     def route(self, message: str, context: TurnContext, watchdog: Watchdog | None = None) -> Route:
-        """Without a watchdog, the brain is left alone."""
+        """Picks the tool for a message. Without a watchdog, the brain is left alone."""
         if intent := by_rule(message, context):
             return _route("rule", intent, message, context)
         guess = self.classifier.guess(without_titles(message, context.conversation))

@@ -11,7 +11,7 @@ from almanac_contracts.packs import fold
 
 # No request is this long.
 _PITCH_WORDS = 50
-_BARE_PAGE = re.compile(r"\W*(?:page|p\.?) ?#?\d+\W*", re.IGNORECASE)
+_BARE_PAGE = re.compile(r"\W*(?:page|p\.?) ?#?\d+(?: (?:of|in) [\w-]+)?\W*", re.IGNORECASE)
 # "Save this idea: ..." is a request, though nearly all of it reads as a pitch.
 _REQUEST_WITH_PITCH = re.compile(
     r"(?:please |can you |make an? )?(?:(?P<save>save|keep|add|pin|note)|(?P<score>score|rate)"

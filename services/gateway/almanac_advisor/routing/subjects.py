@@ -28,7 +28,7 @@ def _trimmed(message: str, request_words: str) -> str:
 
 
 def topic_of(message: str) -> str:
-    """Empty where the message names none."""
+    """Returns the topic of a search, which is empty where the message names none."""
     return _trimmed(message, _SEARCHING)
 
 

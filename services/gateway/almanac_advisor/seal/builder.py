@@ -37,7 +37,7 @@ _NEW = re.compile(
 
 
 def stated_hours(time: str) -> float | None:
-    """The working hours in "a weekend", "6h" or "two hours a day for a week"."""
+    """Returns the working hours in "a weekend", "6h" or "two hours a day for a week"."""
     time = time.lower()
     spans = list(_SPAN.finditer(time))
     if not spans:
@@ -67,7 +67,7 @@ class Builder:
 
     @classmethod
     def of(cls, profile: Profile, chosen: Sequence[str], pack: EventPack) -> Self:
-        """`chosen` holds ids of the pack's tracks and goals."""
+        """Reads a profile, and the ids of the tracks and goals that were `chosen`."""
         hours = stated_hours(profile.time or "") or pack.build_hours
         return cls(
             profile=profile,
@@ -78,7 +78,7 @@ class Builder:
         )
 
     def forfeits(self, reading: Reading) -> dict[str, str]:
-        """By id, the chosen goals that the pitch rules out, each with a sentence on why."""
+        """Returns the ids of the chosen goals that the pitch rules out, each with the reason."""
         found = {}
         for goal in self.goals:
             culprits = [

@@ -16,6 +16,7 @@ class _Fates(Value):
     strays: tuple[str, ...]
     echo: tuple[str, ...]
     unwritten: tuple[str, ...]
+    close_call: tuple[str, ...]
     after_echo: tuple[str, ...]
     after_unwritten: tuple[str, ...]
 
@@ -27,12 +28,14 @@ def _fates() -> _Fates:
 
 
 def tell_fate(check: Check, kind: KindOfWork) -> Fate:
-    """The name outlasts a change of verdict. The prophecy follows it."""
+    """Returns an idea's fate. The name outlasts a change of verdict. The prophecy follows it."""
     fates = _fates()
     lots = random.Random(fold(check.idea))
     named = [epithet for epithet, words in fates.epithets.items() if words.search(check.idea)]
     name = f"{lots.choice(kind.genera)} {lots.choice(named or fates.strays)}"
-    if check.verdict == "echo":
+    if check.close_call:
+        lines = [lots.choice(fates.close_call), kind.portent]
+    elif check.verdict == "echo":
         lines = [lots.choice(fates.echo), lots.choice(fates.after_echo)]
     else:
         lines = [lots.choice(fates.unwritten), kind.portent, lots.choice(fates.after_unwritten)]

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from almanac_advisor.seal.rubric import KindOfWork, Hazard, load_rubric
+from almanac_advisor.seal.rubric import Hazard, KindOfWork, load_rubric
 from almanac_advisor.seal.wording import Wording, weigh_wording
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.packs import EventPack, Track
@@ -36,7 +36,7 @@ class Reading:
 
 
 class PitchReader:
-    """It embeds only the pitch, which the embedder remembers from the verdict."""
+    """Reads pitches against the rubric's examples, which it embeds once."""
 
     def __init__(self, embedder: Embedder, cache: Path) -> None:
         self._embedder = embedder
@@ -89,6 +89,6 @@ class PitchReader:
 
 
 def _resemblance(vector: Vectors, groups: list[Vectors]) -> Vectors:
-    """To each group of examples: halfway between its closest one and its average."""
+    """Returns the likeness to each group: halfway between its closest example and its average."""
     cosines = [(group @ vector).tolist() for group in groups]
     return np.array([(max(group) + fmean(group)) / 2 for group in cosines])

@@ -37,7 +37,7 @@ class _Tally:
         self._to_raise += filter(None, [to_raise])
 
     def hold_to_the_cap(self, reading: Reading) -> None:
-        """A broken rule outweighs all else, so it is said first."""
+        """Lowers the score for a model over the cap, and says that first: it outweighs all else."""
         if faults := [*reading.too_large, *reading.unsized]:
             self.score = min(self.score - 2, _OVER_CAP_CEILING if reading.too_large else 10)
             self._reasons[:0] = faults
@@ -75,26 +75,33 @@ def score_idea(check: Check, reading: Reading, builder: Builder) -> Seal:
 
 
 def _originality(check: Check, reading: Reading) -> _Tally:
-    """From 0 to 4 for an echo, and from 6 to 10 for an unwritten idea, before padding."""
+    """Scores an echo from 0 to 4 and an unwritten idea from 6 to 10, before padding."""
     if check.echoes:
         first, *others = check.echoes
         tally = _Tally(
             min(4, 1 + 6 * (1 - check.overlap)),
-            f"{first.title} (page {first.page}) already does this.",
+            f"{first.title} ({first.named_in(check.field)}) "
+            + ("already does this." if check.sure else "may already do this: it is a close call."),
             reading.kind.twists[0],
         )
         if others:
-            pages = "Another page does" if len(others) == 1 else f"{len(others)} more pages do"
-            tally.add(-min(1, 0.5 * len(others)), f"{pages} too.")
+            pages, do = (
+                ("Another page", "does")
+                if len(others) == 1
+                else (f"{len(others)} more pages", "do")
+            )
+            tally.add(-min(1, 0.5 * len(others)), f"{pages} {do if check.sure else 'may'} too.")
     else:
         tally = _Tally(
             max(6, 10 - 8 * check.overlap),
-            f"None of the {check.searched:,} pages searched does this.",
+            f"None of the {check.searched:,} pages searched does this."
+            if check.sure
+            else "It is a close call whether a page already does this.",
         )
         for nearest in check.near[:1]:
             tally.add(
                 0,
-                f"The closest is {nearest.title} (page {nearest.page}).",
+                f"The closest is {nearest.title} ({nearest.named_in(check.field)}).",
                 f"Say in your first line how it differs from {nearest.title}.",
             )
     if count := reading.wording.padding_count:
@@ -137,7 +144,7 @@ def _feasibility(reading: Reading, builder: Builder) -> _Tally:
 
 
 def _prize_fit(reading: Reading, builder: Builder, scores: dict[str, Score]) -> _Tally:
-    """How it does on what its natural track is judged on. Choices can only take points away."""
+    """Scores an idea on what its natural track is judged on. Choices only take points away."""
     track = reading.track
     criteria = track.judged_on if track and track.judged_on else tuple(scores)
     weakest = min(criteria, key=lambda name: scores[name].score)

@@ -24,7 +24,7 @@ class Sealer:
         profile: Profile | None = None,
         goals: Sequence[str] = (),
     ) -> Check:
-        """The check with its seal, total and fate. An unclear idea gets none of them."""
+        """Returns the check with its seal, total and fate. An unclear idea gets none of them."""
         if check.verdict == "unclear":
             return check
         pack = view.pack

@@ -1,23 +1,23 @@
-"""The tools. Each is one definition, from which its schema, validation and docs come."""
+"""The tools. Each is one definition, from which its schema, route, button and reply come."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from almanac_advisor.tools import builder, ideas, projects
+from almanac_advisor.tools import builder, compare, gaps, ideas, projects, research
 from almanac_advisor.tools.definition import Tool
 from almanac_advisor.words import quoted
 from almanac_contracts.errors import BadInputError
 
 _ALL: tuple[Tool[Any], ...] = (
-    ideas.RESEARCH,
+    research.RESEARCH,
     projects.LIST_PROJECTS,
     projects.SEARCH_PROJECTS,
     projects.GET_PROJECT,
-    ideas.FIND_WHITESPACE,
+    gaps.FIND_WHITESPACE,
     ideas.SAVE_IDEA,
     ideas.SCORE_IDEA,
-    ideas.COMPARE_IDEAS,
+    compare.COMPARE_IDEAS,
     ideas.MAKE_PLAN,
     builder.UPDATE_PROFILE,
     builder.SET_GOALS,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from almanac_advisor.prizes import prizes_named
+from almanac_advisor.replies.brief import Brief
 from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
 from almanac_advisor.words import listing, quoted
 from almanac_contracts.cards import GoalsCard, ProfileCard
@@ -13,6 +14,7 @@ from almanac_contracts.errors import BadInputError
 from almanac_contracts.plans import GoalNeeds
 
 MAX_PROFILE_CHARS = 500
+MAX_GOALS = 50
 
 
 class ProfileArgs(Args):
@@ -25,7 +27,7 @@ class ProfileArgs(Args):
 
 class GoalsArgs(Args):
     goals: list[Annotated[str, Field(max_length=200)]] = Field(
-        max_length=50, description="Every track, prize and badge that they now aim for."
+        max_length=MAX_GOALS, description="Every track, prize and badge that they now aim for."
     )
 
 
@@ -35,9 +37,29 @@ def _update_profile(context: TurnContext, args: ProfileArgs) -> Outcome:
     def change(latest: Conversation) -> Conversation:
         return latest.model_copy(update={"profile": latest.profile.model_copy(update=noted)})
 
-    return Outcome(
-        ProfileCard(profile=change(context.conversation).profile, field=args.field), change
+    lead = (
+        f"Noted under {args.field}: {quoted(args.value)}. I will bear it in mind."
+        if args.value
+        else f"I have struck out your {args.field}."
     )
+    card = ProfileCard(profile=change(context.conversation).profile, field=args.field)
+    return Outcome(card, Brief(lead), change)
+
+
+def _goals_lead(card: GoalsCard, context: TurnContext) -> str:
+    dropped = set(context.conversation.goals) - {goal.id for goal in card.goals}
+    lines = [
+        f"You are aiming for {listing([goal.name for goal in card.goals])}."
+        if card.goals
+        else "You have no goals set."
+    ]
+    if names := [prize.name for prize in context.view.pack.prizes if prize.id in dropped]:
+        lines.append(f"I have struck out {listing(names)}.")
+    if card.unknown:
+        lines.append(f"This event has no {listing(map(quoted, card.unknown), 'or')}.")
+    if card.goals:
+        lines.append("Your plan will list what that takes.")
+    return " ".join(lines)
 
 
 def _set_goals(context: TurnContext, args: GoalsArgs) -> Outcome:
@@ -52,8 +74,10 @@ def _set_goals(context: TurnContext, args: GoalsArgs) -> Outcome:
             f"I find no goal in {quoted(unknown[0])}, so yours stay as they were. "
             f"Which do you mean: {listing([prize.name for prize in prizes], 'or')}?"
         )
+    card = GoalsCard(goals=tuple(chosen.values()), unknown=unknown)
     return Outcome(
-        GoalsCard(goals=tuple(chosen.values()), unknown=unknown),
+        card,
+        Brief(_goals_lead(card, context)),
         lambda latest: latest.model_copy(update={"goals": tuple(chosen)}),
     )
 
@@ -64,6 +88,8 @@ UPDATE_PROFILE = Tool(
     ProfileArgs,
     ProfileCard,
     _update_profile,
+    button="Note this about me.",
+    offer="note that about you",
 )
 SET_GOALS = Tool(
     "set_goals",
@@ -71,4 +97,6 @@ SET_GOALS = Tool(
     GoalsArgs,
     GoalsCard,
     _set_goals,
+    button="Set my goals.",
+    offer="change your goals",
 )

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from pydantic import ConfigDict, JsonValue, ValidationError
 
 from almanac_advisor import board
 from almanac_advisor.memory import Change, unchanged
+from almanac_advisor.replies.brief import Brief
 from almanac_advisor.seal.sealer import Sealer
+from almanac_advisor.standing import Standings, check_of
 from almanac_advisor.words import listing, quoted, stems
 from almanac_contracts.base import Value
 from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import BadInputError
+from almanac_contracts.events import NearestEvent
 from almanac_contracts.fields import FieldView
 from almanac_contracts.models import ToolSpec
-from almanac_contracts.verdicts import Check
+from almanac_contracts.pages import PageRef
 
 
 class Args(Value):
@@ -27,9 +31,14 @@ class Args(Value):
 ArgsT = TypeVar("ArgsT", bound=Args)
 
 
+class BadArgumentsError(BadInputError):
+    """Its message is the validator's, and is meant for whoever writes the calls."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     card: Value
+    brief: Brief
     # Applied to the latest state, which another turn may have changed while the tool ran.
     change: Change = unchanged
     # The board entry that the card is about.
@@ -44,18 +53,26 @@ class TurnContext:
     sealer: Sealer
     conversation: Conversation
 
-    def checked(self, idea: Idea) -> Idea:
-        """With a verdict from this build, sealed for the builder's present profile and goals."""
-        build = f"{self.view.info.name}@{self.view.info.build}"
-        check = idea.check if idea.check and idea.build == build else self.view.check(idea.pitch)
-        return idea.model_copy(update={"check": self.sealed(check), "build": build})
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.view, self.sealer, self.conversation.profile, self.conversation.goals)
 
-    def sealed(self, check: Check) -> Check:
-        builder = self.conversation
-        return self.sealer.press(check, self.view, builder.profile, builder.goals)
+    def cite(self, *pages: PageRef) -> str:
+        """Returns the first few pages as Mothback names them."""
+        field = self.view.info.name
+        return listing(f"{page.named_in(field)} ({quoted(page.title)})" for page in pages[:3])
+
+    def rewritten(self, idea: Idea, pitch: str) -> Idea:
+        """Returns the idea's standing with this pitch. What cannot be judged replaces no pitch."""
+        new = self.standings.current(board.reworded(self.conversation, idea, pitch))
+        check = check_of(new)
+        was_unclear = idea.check and idea.check.verdict == "unclear"
+        if check.verdict == "unclear" and pitch != idea.pitch and not was_unclear:
+            raise BadInputError(f"I have kept the pitch as it was. {check.question}")
+        return new
 
     def entry_for(self, pitch: str) -> Idea:
-        """The board's entry with this pitch, or a new one. A gap keeps its title."""
+        """Returns the board's entry with this pitch, or a new one. A gap keeps its title."""
         entries = self.conversation.board
         for idea in entries:
             if idea.pitch.casefold() == pitch.casefold():
@@ -64,7 +81,7 @@ class TurnContext:
         return board.with_free_title(board.new_idea(pitch, titles.get(pitch)), entries)
 
     def idea(self, name: str | None) -> Idea:
-        """What an `idea` argument means: an entry, an offered gap, a pitch, or the active idea."""
+        """Resolves an `idea` argument: an entry, an offered gap, a pitch or the active idea."""
         entries = self.conversation.board
         if not name:
             if active := board.active_idea(self.conversation):
@@ -92,6 +109,12 @@ class Tool(Generic[ArgsT]):
     args: type[ArgsT]
     card: type[Value]
     run: Callable[[TurnContext, ArgsT], Outcome]
+    # How a press of its button reads among the builder's messages. `{name}` is an argument.
+    button: str
+    # Completes "Shall I ...?", where a message might mean this tool.
+    offer: str
+    # What can be shown at once, while `run` is still at work.
+    preview: Callable[[TurnContext, ArgsT], NearestEvent | None] = lambda context, args: None
 
     def spec(self) -> ToolSpec:
         schema = self.args.model_json_schema()
@@ -109,4 +132,5 @@ class Tool(Generic[ArgsT]):
             return self.args.model_validate(arguments)
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
-            raise BadInputError(f"Bad arguments for {self.name}. {'; '.join(faults)}.") from error
+            message = f"Bad arguments for {self.name}. {'; '.join(faults)}."
+            raise BadArgumentsError(message) from error

@@ -1,4 +1,4 @@
-"""The tools that work on a builder's ideas."""
+"""The tools that save, score and plan one idea on the board."""
 
 from functools import partial
 from typing import Annotated
@@ -7,37 +7,20 @@ from pydantic import Field
 
 from almanac_advisor import board
 from almanac_advisor.plan.draft import draft_plan
+from almanac_advisor.replies.brief import Brief, Cue
+from almanac_advisor.standing import check_of
 from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
-from almanac_advisor.words import quoted
-from almanac_contracts.cards import (
-    MAX_TITLE_CHARS,
-    Comparison,
-    GapsCard,
-    Idea,
-    SavedIdea,
-)
-from almanac_contracts.conversations import Conversation, Shown
+from almanac_advisor.words import counted, quoted, sentence
+from almanac_contracts.cards import MAX_TITLE_CHARS, Idea, SavedIdea
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.gaps import GapQuery
-from almanac_contracts.limits import MAX_GAPS, MAX_IDEA_CHARS
+from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.plans import Plan
-from almanac_contracts.verdicts import Check, Seal, score_name
-
-_GAPS_REMEMBERED = 200
-# A smaller lead on one score is not worth a builder's attention.
-_TELLING_LEAD = 1.0
+from almanac_contracts.verdicts import Check, Score, score_name
 
 IdeaName = Annotated[
     str | None,
     Field(max_length=MAX_IDEA_CHARS, description="A board entry. The active one by default."),
 ]
-
-
-class ResearchArgs(Args):
-    idea: str = Field(max_length=MAX_IDEA_CHARS, description="The idea, in the builder's words.")
-    revises: str | None = Field(
-        None, max_length=MAX_TITLE_CHARS, description="The board entry that it replaces."
-    )
 
 
 class IdeaArgs(Args):
@@ -50,70 +33,51 @@ class SaveArgs(Args):
     idea: IdeaName = None
 
 
-class NoArgs(Args):
-    pass
-
-
-class WhitespaceArgs(Args):
-    for_: str | None = Field(
-        None, alias="for", max_length=MAX_IDEA_CHARS, description="An idea to stay close to."
-    )
-    n: int = Field(3, ge=1, le=MAX_GAPS)
-
-
-def reworded(idea: Idea, pitch: str) -> Idea:
-    """With a new pitch and no verdict. A title that the builder chose is kept."""
-    if pitch == idea.pitch:
-        return idea
-    chosen = idea.title != board.title_for(idea.pitch)
-    return Idea(id=idea.id, title=idea.title if chosen else board.title_for(pitch), pitch=pitch)
-
-
-def _verdict(idea: Idea) -> Check:
-    assert idea.check, "Desk.checked gives every idea a verdict"
-    return idea.check
-
-
-def _cite(idea: Idea, conversation: Conversation) -> Conversation:
-    check = _verdict(idea)
-    pages = tuple(match.ref() for match in (*check.echoes, *check.near))
-    return board.put(conversation, idea).model_copy(update={"shown": Shown(pages=pages)})
-
-
-def _research(context: TurnContext, args: ResearchArgs) -> Outcome:
-    if not args.idea:
-        return Outcome(context.view.check(args.idea))
-    idea = context.checked(
-        reworded(context.idea(args.revises), args.idea)
-        if args.revises
-        else context.entry_for(args.idea)
-    )
-    check = _verdict(idea)
-    if check.verdict == "unclear":
-        return Outcome(check)
-    return Outcome(check, partial(_cite, idea), idea)
-
-
-def _judged(context: TurnContext, name: str | None) -> Idea:
-    idea = context.checked(context.idea(name))
-    check = _verdict(idea)
+def _judged(context: TurnContext, name: str | None) -> tuple[Idea, Check]:
+    idea = context.standings.current(context.idea(name))
+    check = check_of(idea)
     if check.verdict == "unclear":
         raise BadInputError(f"I can't judge {quoted(idea.title)} yet. {check.question}")
-    return idea
+    return idea, check
 
 
 def _score(context: TurnContext, args: IdeaArgs) -> Outcome:
-    idea = _judged(context, args.idea)
-    return Outcome(_verdict(idea), partial(board.put, idea=idea), idea)
+    idea, check = _judged(context, args.idea)
+    scores: dict[str, Score] = {score_name(key): score for key, score in check.seal or ()}
+    best = max(scores, key=lambda name: scores[name].score)
+    worst = min(reversed(scores), key=lambda name: scores[name].score)
+    advice = "".join(f"To raise that: {sentence(way)}" for way in scores[worst].to_raise[:1])
+    brief = Brief(
+        f"{quoted(idea.title)} takes {check.total:g} out of 10. It is strongest on {best} "
+        f"({scores[best].score:g}) and weakest on {worst} ({scores[worst].score:g}). {advice}",
+        cue=Cue("score", idea.pitch, f"weakest on {worst}", bool(check.echoes), sure=check.sure),
+    )
+    return Outcome(check, brief, partial(board.put, idea=idea), idea)
 
 
 def _plan(context: TurnContext, args: IdeaArgs) -> Outcome:
-    idea = _judged(context, args.idea)
+    idea, check = _judged(context, args.idea)
     builder = context.conversation
     plan = draft_plan(
-        idea.title, _verdict(idea), context.view, builder.profile, builder.goals, context.sealer
+        idea.title, check, context.view, builder.profile, builder.goals, context.sealer
     )
-    return Outcome(plan, partial(board.put, idea=idea), idea)
+    warnings = " ".join(map(sentence, plan.warnings[:1]))
+    brief = Brief(
+        f"Here is a plan for {quoted(plan.title)}: {counted(len(plan.steps), 'step')} in "
+        f"{plan.hours:g} hours, the riskiest first. The risk: {sentence(plan.risk)} {warnings}",
+        cue=Cue("plan", plan.pitch, plan.risk, bool(check.echoes), sure=check.sure),
+    )
+    return Outcome(plan, brief, partial(board.put, idea=idea), idea)
+
+
+def _standing_in_words(check: Check, context: TurnContext) -> str:
+    if check.verdict == "unclear":
+        return "It says too little for a verdict yet."
+    if to_read := check.close_call:
+        return f"It is a close call, so read {context.cite(to_read)} first."
+    if check.echoes:
+        return f"Mind that it echoes {check.echoes[0].named_in(check.field)}."
+    return f"It is unwritten in the {counted(check.searched, 'page')} I searched."
 
 
 def _save(context: TurnContext, args: SaveArgs) -> Outcome:
@@ -123,91 +87,38 @@ def _save(context: TurnContext, args: SaveArgs) -> Outcome:
         idea = context.idea(args.idea)
     else:
         idea = namesake or context.entry_for(args.pitch or "")
-    idea = reworded(idea, args.pitch or idea.pitch)
-    idea = idea.model_copy(update={"title": args.title or idea.title})
-    idea = context.checked(board.with_free_title(idea, entries))
-    return Outcome(SavedIdea(idea=idea), partial(board.put, idea=idea), idea)
-
-
-def _tradeoffs(best: Idea, rival: Idea) -> list[str]:
-    """Where each of the two is furthest ahead of the other."""
-    lines = []
-    for one, other in ((best, rival), (rival, best)):
-        mine, theirs = _verdict(one).seal, _verdict(other).seal
-        if mine and theirs:
-            scores = {
-                score_name(key): (getattr(mine, key).score, getattr(theirs, key).score)
-                for key in Seal.model_fields
-            }
-            name, (high, low) = max(scores.items(), key=lambda item: item[1][0] - item[1][1])
-            if high - low >= _TELLING_LEAD:
-                lines.append(
-                    f"{quoted(one.title)} beats {quoted(other.title)} on {name}, "
-                    f"{high:g} to {low:g}."
-                )
-    return lines
-
-
-def _compare(context: TurnContext, _: NoArgs) -> Outcome:
-    if not context.conversation.board:
-        raise BadInputError("There is nothing to compare yet. What is your first idea?")
-    ideas = [context.checked(idea) for idea in context.conversation.board]
-    ranked = sorted(ideas, key=lambda idea: -(_verdict(idea).total or 0))
-    tradeoffs = [line for rival in ranked[1:4] for line in _tradeoffs(ranked[0], rival)]
-    tradeoffs += [
-        f"{quoted(idea.title)} is already written, on page {_verdict(idea).echoes[0].page}."
-        for idea in ranked[:4]
-        if _verdict(idea).echoes
-    ]
-    fresh = {(idea.id, idea.title, idea.pitch): idea for idea in ideas}
-
-    def change(latest: Conversation) -> Conversation:
-        entries = tuple(fresh.get((i.id, i.title, i.pitch), i) for i in latest.board)
-        shown = Shown(ideas=tuple(idea.id for idea in ranked))
-        return latest.model_copy(update={"board": entries, "shown": shown})
-
-    return Outcome(Comparison(ranked=tuple(ranked), tradeoffs=tuple(tradeoffs)), change, ranked[0])
-
-
-def _whitespace(context: TurnContext, args: WhitespaceArgs) -> Outcome:
-    builder, pack = context.conversation, context.view.pack
-    entry = board.idea_called(builder.board, args.for_) if args.for_ else None
-    goals = [prize.name for prize in pack.prizes if prize.id in builder.goals]
-    query = GapQuery(
-        n=args.n,
-        for_idea=entry.pitch if entry else args.for_ or None,
-        leanings=(*filter(None, (builder.profile.preferences, builder.profile.skills)), *goals),
-        seed=builder.session_id,
-        seen=builder.gaps_seen,
+    idea = context.rewritten(idea, args.pitch or idea.pitch)
+    idea = board.with_free_title(
+        idea.model_copy(update={"title": args.title or idea.title}), entries
     )
-    gaps = tuple(context.view.gaps(query))
-
-    def change(latest: Conversation) -> Conversation:
-        seen = (*latest.gaps_seen, *(gap.title for gap in gaps))[-_GAPS_REMEMBERED:]
-        return latest.model_copy(update={"shown": Shown(gaps=gaps), "gaps_seen": seen})
-
-    return Outcome(GapsCard(gaps=gaps, for_idea=query.for_idea), change)
+    lead = f"{quoted(idea.title)} is on your board. {_standing_in_words(check_of(idea), context)}"
+    return Outcome(SavedIdea(idea=idea), Brief(lead), partial(board.put, idea=idea), idea)
 
 
-RESEARCH = Tool(
-    "research",
-    "Check whether a pitched idea is already built, score it and put it on the board.",
-    ResearchArgs,
-    Check,
-    _research,
-)
-FIND_WHITESPACE = Tool(
-    "find_whitespace",
-    "Suggest ideas that nobody in the field has built.",
-    WhitespaceArgs,
-    GapsCard,
-    _whitespace,
-)
 SAVE_IDEA = Tool(
-    "save_idea", "Keep an idea on the board, or rename or reword one.", SaveArgs, SavedIdea, _save
+    "save_idea",
+    "Keep an idea on the board, or rename or reword one.",
+    SaveArgs,
+    SavedIdea,
+    _save,
+    button="Save this idea.",
+    offer="save your idea",
 )
 SCORE_IDEA = Tool(
-    "score_idea", "Give an idea's five scores, with reasons.", IdeaArgs, Check, _score
+    "score_idea",
+    "Give an idea's five scores, with reasons.",
+    IdeaArgs,
+    Check,
+    _score,
+    button="Score my idea.",
+    offer="score your idea",
 )
-COMPARE_IDEAS = Tool("compare_ideas", "Rank the ideas on the board.", NoArgs, Comparison, _compare)
-MAKE_PLAN = Tool("make_plan", "Draft a build plan for an idea.", IdeaArgs, Plan, _plan)
+MAKE_PLAN = Tool(
+    "make_plan",
+    "Draft a build plan for an idea.",
+    IdeaArgs,
+    Plan,
+    _plan,
+    button="Make me a plan.",
+    offer="draft a plan",
+)

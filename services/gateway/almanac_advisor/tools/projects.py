@@ -1,6 +1,7 @@
-"""The tools that read the field. None of them touches the board."""
+"""The tools that read the field. None of them adds to the board."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
@@ -9,17 +10,21 @@ from rapidfuzz import fuzz, process
 from almanac_advisor import board
 from almanac_advisor.memory import Change
 from almanac_advisor.prizes import prizes_meant
+from almanac_advisor.replies.brief import Brief
+from almanac_advisor.standing import check_of, with_standings
 from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
-from almanac_advisor.words import listing, quoted
+from almanac_advisor.words import clip, counted, listing, quoted
 from almanac_contracts.cards import ProjectCard, ProjectList, SearchResults
 from almanac_contracts.conversations import Shown
 from almanac_contracts.errors import BadInputError, UnknownPageError
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.packs import fold
 from almanac_contracts.pages import Page, PageRef
+from almanac_search.topics import search_topic
 
 # A typo or two in a title of ordinary length.
 _LEAST_TITLE_LIKENESS = 85
+_ORDERS = {"likes": "most liked first", "newest": "newest first", "page": "in page order"}
 
 
 class ListArgs(Args):
@@ -41,7 +46,7 @@ class ProjectArgs(Args):
 
 
 def page_titled(pages: Sequence[Page], title: str) -> Page | None:
-    """By its title or by the last part of its id, which is often what a builder has seen."""
+    """Finds a page by its title or the last part of its id, which a builder may have seen."""
     names = [page.title for page in pages] + [page.id.rpartition("/")[2] for page in pages]
     found = process.extractOne(
         title, names, scorer=fuzz.ratio, processor=fold, score_cutoff=_LEAST_TITLE_LIKENESS
@@ -52,6 +57,19 @@ def page_titled(pages: Sequence[Page], title: str) -> Page | None:
 def _show(pages: Iterable[PageRef]) -> Change:
     shown = Shown(pages=tuple(page.ref() for page in pages))
     return lambda conversation: conversation.model_copy(update={"shown": shown})
+
+
+def _list_lead(card: ProjectList, where: str, context: TurnContext) -> str:
+    held = f"{where} holds {counted(card.total, 'page')}"
+    if not card.pages:
+        return f"{held}{', and you have seen them all' if card.total else ''}."
+    inferred = card.track and any(page.track_inferred for page in card.pages)
+    is_ranked = card.sort != "likes" or any(page.likes for page in card.pages)
+    return (
+        f"{held}. Here are {len(card.pages)}{f', {_ORDERS[card.sort]}' if is_ranked else ''}, "
+        f"beginning with {context.cite(card.pages[0])}."
+        f"{' Where a page names no track, I have inferred it.' if inferred else ''}"
+    )
 
 
 def _list(context: TurnContext, args: ListArgs) -> Outcome:
@@ -74,13 +92,19 @@ def _list(context: TurnContext, args: ListArgs) -> Outcome:
         track=track.id if track else None,
         sort=args.sort,
     )
-    return Outcome(card, _show(card.pages))
+    where = f"The {track.name} track" if track else "This field"
+    return Outcome(card, Brief(_list_lead(card, where, context)), _show(card.pages))
 
 
 def _search(context: TurnContext, args: SearchArgs) -> Outcome:
-    matches = tuple(context.view.search(args.query, args.n))
-    card = SearchResults(query=args.query, matches=matches, searched=context.view.info.searchable)
-    return Outcome(card, _show(matches))
+    card = search_topic(context.view, args.query, args.n)
+    found, pages = card.matches[: card.on_topic], counted(card.searched, "page")
+    lead = (
+        f"Of {pages}, these come closest to {quoted(card.query)}: {context.cite(*found)}."
+        if found
+        else f"I found nothing on {quoted(card.query)} in {pages}. Try other words."
+    )
+    return Outcome(card, Brief(lead), _show(found))
 
 
 def _open(context: TurnContext, args: ProjectArgs) -> Page:
@@ -95,20 +119,46 @@ def _open(context: TurnContext, args: ProjectArgs) -> Page:
 
 def _get(context: TurnContext, args: ProjectArgs) -> Outcome:
     page = _open(context, args)
-    active = board.active_idea(context.conversation)
-    check = context.checked(active).check if active else None
-    for match in (*check.echoes, *check.near) if check else ():
-        if active and (match.field, match.page) == (page.field, page.page):
-            return Outcome(ProjectCard(project=page, idea=active.title, overlap=match.overlap))
-    return Outcome(ProjectCard(project=page))
+    name = page.named_in(context.view.info.name).capitalize()
+    about = f"It says: “{clip(page.summary or page.description, 240)}”"
+    lead = f"{name} is {quoted(page.title)}. "
+    lead += "It says nothing of what it does." if page.blank else about
+    card = ProjectCard(project=page)
+    if not (active := board.active_idea(context.conversation)):
+        return Outcome(card, Brief(lead))
+    idea = context.standings.current(active)
+    check = check_of(idea)
+    for match in (*check.echoes, *check.near):
+        if (match.field, match.page) == (page.field, page.page):
+            card = ProjectCard(project=page, idea=idea.title, overlap=match.overlap)
+            lead += f" I put the chance that it does {quoted(idea.title)} at {match.overlap:.0%}."
+    return Outcome(card, Brief(lead), partial(with_standings, [idea]))
 
 
 LIST_PROJECTS = Tool(
-    "list_projects", "List the field's projects, on no one topic.", ListArgs, ProjectList, _list
+    "list_projects",
+    "List the field's projects, on no one topic.",
+    ListArgs,
+    ProjectList,
+    _list,
+    button="Show me the projects.",
+    offer="list the projects",
 )
 SEARCH_PROJECTS = Tool(
-    "search_projects", "Find existing projects on a topic.", SearchArgs, SearchResults, _search
+    "search_projects",
+    "Find existing projects on a topic.",
+    SearchArgs,
+    SearchResults,
+    _search,
+    button="Search the projects.",
+    offer="search the projects for it",
 )
 GET_PROJECT = Tool(
-    "get_project", "Open one project by its page number or title.", ProjectArgs, ProjectCard, _get
+    "get_project",
+    "Open one project by its page number or title.",
+    ProjectArgs,
+    ProjectCard,
+    _get,
+    button="Open that page.",
+    offer="open a project's page",
 )

@@ -22,6 +22,13 @@ class Png(Response):
 
 class TornPageRequest(SessionRef):
     idea: str | None = Field(None, description="An id on the board. The active idea if left out.")
+    blank: int = Field(
+        0,
+        ge=0,
+        le=torn_page.MAX_IDEA_ROOM,
+        description="Leaves out the idea's words, for a caller who has better fonts. The space "
+        f"begins {torn_page.IDEA_TOP} pixels down, and is this high, or {torn_page.IDEA_ROOM}.",
+    )
 
 
 def router(wiring: Wiring) -> APIRouter:
@@ -42,12 +49,8 @@ def router(wiring: Wiring) -> APIRouter:
         responses=documented(UnknownSessionError, UnknownIdeaError),
     )
     def draw_torn_page(body: TornPageRequest, keyed: Keyed) -> Response:
-        conversation = wiring.advisor.memory.get(body.session_id)
-        wanted = body.idea or conversation.active
-        idea = next((idea for idea in conversation.board if idea.id == wanted), None)
-        if idea is None:
-            raise UnknownIdeaError("The board has no such idea. Pitch one first.")
-        view = wiring.library.open(conversation.field, keyed=keyed)
-        return Png(torn_page.draw(idea, view.atlas(), view.pack))
+        idea = wiring.advisor.current_idea(body.session_id, body.idea, keyed=keyed)
+        view = wiring.library.open(wiring.advisor.memory.get(body.session_id).field, keyed=keyed)
+        return Png(torn_page.draw(idea, view.atlas(), view.pack, body.blank))
 
     return routes

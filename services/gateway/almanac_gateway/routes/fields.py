@@ -17,6 +17,7 @@ from almanac_contracts.pages import Page
 from almanac_contracts.verdicts import Check
 from almanac_gateway.guards.callers import Keyed
 from almanac_gateway.wiring import Wiring
+from almanac_search.topics import search_topic
 from almanac_serving.errors import documented
 
 FIELD_HELP = "A field's name, or several joined by commas. The gateway's default if left out."
@@ -72,8 +73,7 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
         q: Annotated[str, Query(min_length=1, max_length=MAX_IDEA_CHARS, examples=["receipts"])],
         n: Annotated[int, Query(ge=1, le=50)] = 5,
     ) -> SearchResults:
-        matches = tuple(view.search(q, n))
-        return SearchResults(query=q, matches=matches, searched=view.info.searchable)
+        return search_topic(view, q, n)
 
     @routes.get("/projects", summary="Every page, in page order")
     def list_pages(

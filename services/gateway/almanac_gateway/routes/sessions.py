@@ -1,12 +1,13 @@
 """A stored conversation. Its id is the only key to it."""
 
 from fastapi import APIRouter, Response
+from pydantic import Field
 
 from almanac_advisor.advisor import Advisor
 from almanac_advisor.board import UnknownIdeaError
 from almanac_contracts.base import Value
 from almanac_contracts.cards import IdeaEdit
-from almanac_contracts.conversations import Conversation
+from almanac_contracts.conversations import Bundle, Conversation
 from almanac_contracts.errors import UnknownFieldError, UnknownSessionError
 from almanac_gateway.guards.callers import Keyed
 from almanac_serving.errors import documented
@@ -19,7 +20,12 @@ class SessionRef(Value):
 
 
 class SessionEdit(Value):
-    share_trace: bool
+    """What is left out stays as it is."""
+
+    share_trace: bool | None = Field(None, description="Lets the turns be published.")
+    field: str | None = Field(
+        None, description="Moves it to this field, or these joined by commas."
+    )
 
 
 def router(advisor: Advisor) -> APIRouter:
@@ -33,25 +39,31 @@ def router(advisor: Advisor) -> APIRouter:
         summary="Restore a bundle under a new id",
         responses=documented(UnknownFieldError),
     )
-    def import_session(bundle: Conversation, keyed: Keyed) -> SessionRef:
+    def import_session(bundle: Bundle, keyed: Keyed) -> SessionRef:
         return SessionRef(session_id=advisor.import_bundle(bundle, keyed=keyed).session_id)
 
     @routes.get(one, summary="The board, profile, goals and turns")
-    def read_session(session_id: str) -> Conversation:
-        return memory.get(session_id)
+    def read_session(session_id: str, keyed: Keyed) -> Conversation:
+        return advisor.conversation(session_id, keyed=keyed)
 
-    @routes.patch(one, summary="Let the turns be published, or take that back")
-    def edit_session(session_id: str, edit: SessionEdit) -> Conversation:
-        return memory.share_trace(session_id, edit.share_trace)
+    @routes.patch(
+        one,
+        summary="Change its field, or whether its turns may be published",
+        responses=documented(UnknownSessionError, UnknownFieldError),
+    )
+    def edit_session(session_id: str, edit: SessionEdit, keyed: Keyed) -> Conversation:
+        if edit.share_trace is not None:
+            memory.share_trace(session_id, edit.share_trace)
+        return advisor.conversation(session_id, edit.field, keyed=keyed)
 
     @routes.delete(one, summary="Forget the conversation", status_code=204)
     def delete_session(session_id: str) -> None:
         memory.delete(session_id)
 
-    @routes.get(f"{one}/export", summary="The whole conversation, as a bundle")
-    def export_session(session_id: str, response: Response) -> Conversation:
+    @routes.get(f"{one}/export", summary="The whole conversation but for its id, as a bundle")
+    def export_session(session_id: str, response: Response, keyed: Keyed) -> Bundle:
         response.headers["Content-Disposition"] = 'attachment; filename="almanac.json"'
-        return memory.get(session_id)
+        return advisor.export_bundle(session_id, keyed=keyed)
 
     @routes.post(f"{one}/stop", summary="End the reply that is being written", status_code=204)
     def stop_reply(session_id: str) -> None:
@@ -59,7 +71,7 @@ def router(advisor: Advisor) -> APIRouter:
 
     @routes.patch(
         f"{one}/board/{{idea_id}}",
-        summary="Rename an idea, reword it or make it the active one",
+        summary="Rename an idea, reword it, tick its checklist or make it the active one",
         responses=no_idea,
     )
     def edit_idea(session_id: str, idea_id: str, edit: IdeaEdit, keyed: Keyed) -> Conversation:
@@ -68,7 +80,8 @@ def router(advisor: Advisor) -> APIRouter:
     @routes.delete(
         f"{one}/board/{{idea_id}}", summary="Take an idea off the board", responses=no_idea
     )
-    def remove_idea(session_id: str, idea_id: str) -> Conversation:
-        return memory.remove_idea(session_id, idea_id)
+    def remove_idea(session_id: str, idea_id: str, keyed: Keyed) -> Conversation:
+        memory.remove_idea(session_id, idea_id)
+        return advisor.conversation(session_id, keyed=keyed)
 
     return routes

@@ -12,7 +12,6 @@ from pydantic import JsonValue, ValidationError
 
 from almanac_advisor.prompts import NO_TOOL, ROUTING_TOOLS
 from almanac_advisor.replies.brief import Brief
-from almanac_advisor.replies.leads import brief_for
 from almanac_advisor.tools import TOOLS
 from almanac_advisor.tools.definition import TurnContext
 from almanac_cli.training.material import load_material
@@ -93,7 +92,7 @@ def held_out_briefs(context: TurnContext) -> Iterator[Brief]:
         for name, arguments in (("research", {"idea": idea.pitch}), (follow_up, near)):
             tool = TOOLS[name]
             outcome = tool.run(current, tool.validate(arguments))
-            brief = brief_for(name, outcome, current)
+            brief = outcome.brief
             if brief.cue is None:
                 break
             yield brief
