@@ -47,6 +47,22 @@ class MeteredEmbedder(Embedder, Protocol):
         """`embed`, with the number of tokens read. Setting `cancel` stops it between batches."""
 
 
+class Reader(Protocol):
+    def status(self) -> ModelStatus:
+        """Never waits for the model and never raises."""
+
+    def identity(self) -> str:
+        """Names the weights, so that each reader is calibrated once."""
+
+    def read(
+        self, query: str, documents: Sequence[str], cancel: Event | None = None
+    ) -> list[float]:
+        """Returns the probability that each document does what the query describes.
+
+        Waits for a model that is loading. Setting `cancel` stops it between batches.
+        """
+
+
 class ToolSpec(Value):
     name: str
     description: str = ""

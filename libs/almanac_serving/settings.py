@@ -11,7 +11,7 @@ from almanac_contracts.errors import BadInputError
 
 ModelSet = Literal["compact", "full"]
 # The settings that name weights.
-MODEL_SETTINGS = ("embed_model", "brain_model", "asr_model", "tts_model", "brain_adapter")
+MODEL_SETTINGS = ("embed_model", "reader_model", "brain_model", "asr_model", "tts_model", "brain_adapter")
 
 
 class Settings(BaseSettings):
@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     )
     models: ModelSet = Field("compact", description="The set of models: `compact` or `full`.")
     embed_model: str | None = Field(None, description="An embedder in place of the set's own.")
+    reader_model: str | None = Field(None, description="A cross-encoder in place of the reader.")
     brain_model: str | None = Field(None, description="A brain in place of the set's own.")
     asr_model: str | None = Field(None, description="A speech model in place of the set's own.")
     tts_model: str | None = Field(None, description="A speaking model in place of the set's own.")

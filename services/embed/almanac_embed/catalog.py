@@ -88,14 +88,19 @@ def prefixes_of(model: EmbedModel) -> Prefixes:
 
 def identity_of(model: EmbedModel, prefixes: Prefixes) -> str:
     """Returns the name stored with every index, which changes with the weights or the prefixes."""
-    name = model.id
-    if Weights.parse(model.id).path:
-        path = fetch(model.id, SETTING)
-        name = f"{path.name}@{_digest_of_weights(path)}"
+    name = name_of_weights(model.id, SETTING)
     if prefixes == Prefixes():
         return name
     both = f"{prefixes.query}\0{prefixes.document}"
     return f"{name}#{hashlib.sha256(both.encode()).hexdigest()[:8]}"
+
+
+def name_of_weights(spec: str, setting: str) -> str:
+    """Returns a repository's name, or a path's last part with a digest of what it holds."""
+    if not Weights.parse(spec).path:
+        return spec
+    path = fetch(spec, setting)
+    return f"{path.name}@{_digest_of_weights(path)}"
 
 
 def _digest_of_weights(path: Path) -> str:

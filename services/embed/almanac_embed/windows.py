@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from almanac_contracts.models import Vectors
-from almanac_embed.runtimes import Runtime
+from almanac_embed.runtimes import Windowed
 
 
 class Window(NamedTuple):
@@ -14,7 +14,7 @@ class Window(NamedTuple):
     tokens: int
 
 
-def split(text: str, prefix: str, runtime: Runtime) -> list[Window]:
+def split(text: str, prefix: str, runtime: Windowed) -> list[Window]:
     """Halves the text until each part, with its prefix, fits."""
     tokens = runtime.count_tokens(prefix + text)
     if tokens <= runtime.window() or len(text) <= 1:
