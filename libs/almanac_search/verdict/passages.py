@@ -8,6 +8,7 @@ import numpy as np
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.pages import Page, Record
 from almanac_search.search_index import Entry, Terms
+from almanac_search.verdict.asides import without_asides
 from almanac_search.verdict.filler import telling_stems
 from almanac_search.verdict.sections import Topic, sort_sentences
 from almanac_search.verdict.words import page_terms
@@ -32,7 +33,7 @@ class Reading:
     @property
     def texts(self) -> tuple[str, ...]:
         """What to embed, as documents: one text for each row of `Entry.vectors`."""
-        return (self.whole, *self.passages)
+        return tuple(map(without_asides, (self.whole, *self.passages)))
 
 
 def _passages(sentences: Sequence[str]) -> list[str]:

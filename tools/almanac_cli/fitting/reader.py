@@ -25,6 +25,7 @@ from almanac_search.search_index import Entry
 from almanac_search.verdict.examples import Example, as_pages, shipped_examples
 from almanac_search.verdict.excerpts import idea_excerpt, page_excerpt
 from almanac_search.verdict.passages import make_entries, read_project
+from almanac_serving.pretrained import cpu_has_bfloat16
 from almanac_serving.weights import fetch
 
 _RANK, _BATCH, _EPOCHS, _RATE = 8, 16, 2, 6e-4
@@ -93,9 +94,10 @@ def train(pairs: list[Pair]) -> dict[str, Any]:
     model.eval()  # Dropout would only slow so short a run.
     for step, batch in enumerate(steps):
         pages, ideas, same = map(list, zip(*batch, strict=True))
-        logits = model(**tokenizer(pages, ideas, padding=True, return_tensors="pt")).logits
+        with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
+            logits = model(**tokenizer(pages, ideas, padding=True, return_tensors="pt")).logits
         targets = torch.tensor(same).float().clamp(_SMOOTHING, 1 - _SMOOTHING)
-        odds = log_odds(logits, base.config)
+        odds = log_odds(logits.float(), base.config)
         loss = torch.nn.functional.binary_cross_entropy_with_logits(odds, targets)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
@@ -119,6 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     embedder = RememberingEmbedder(options.vectors)
     pairs = [pair for field in shipped_examples("fit") for pair in labelled_pairs(field, embedder)]
+    embedder.save()
     factors = train([*pairs, *_tagline_pairs(options.data)])
     save_file(factors, str(files("almanac_embed.reader") / DEFAULT_READER.adapter))
 
