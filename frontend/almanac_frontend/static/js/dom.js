@@ -47,7 +47,7 @@ export const bullets = (items) =>
 export const section = (heading, items, render = bullets) =>
   items.length > 0 && [el("h3", {}, heading), render(items)];
 
-/** Prose in which the server has put commands between backticks. */
+/** Prose in which the server has put tags and names between backticks. */
 export const withCode = (text) =>
   (text ?? "").split("`").map((part, at) => (at % 2 ? el("code", {}, part) : part));
 

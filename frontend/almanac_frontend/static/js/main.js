@@ -3,6 +3,7 @@ import { mountMothback } from "./scene/mothback.js";
 import { mountRiffle } from "./scene/riffle.js";
 import { mountSound } from "./scene/sound.js";
 import { createSession } from "./session.js";
+import { kept } from "./storage.js";
 import { createStore } from "./store.js";
 import { createTurns } from "./turns.js";
 import { mountBoard } from "./views/board.js";
@@ -27,14 +28,16 @@ const store = createStore({
   atlas: null,
   conversation: null,
   live: null, // The turn in progress: see turns.js.
+  unsent: kept("unsent") ?? [], // Messages that the server has not yet stored.
   card: null, // What the open page shows. It is `fresh` if it has only just arrived.
   pinned: null, // The check whose idea is marked on the map.
   view: "ink",
   listening: false,
 });
 const api = createApi(store);
-const session = createSession(store, api);
-const services = { store, api, session, ...createToast() };
+const toast = createToast();
+const session = createSession({ store, api, ...toast });
+const services = { store, api, session, ...toast };
 const app = { ...services, turns: createTurns(services) };
 
 for (const mount of [

@@ -5,6 +5,7 @@ import { Trouble } from "./net/api.js";
 import { discard, keep, kept } from "./storage.js";
 
 const REFUSALS = ["bad_input", "too_large", "unknown_field"];
+const RECHECK_MS = 3_000;
 
 export const activeIdea = (conversation) =>
   conversation?.board.find((idea) => idea.id === conversation.active);
@@ -15,10 +16,11 @@ function lastCard(conversation) {
   return card ?? (check ? { kind: "research", data: check } : null);
 }
 
-export function createSession(store, api) {
+export function createSession({ store, api, attempt }) {
   let id = kept("session");
   let requests = 0;
   let restoring = null;
+  let [movingTo, recheck] = [];
 
   function adopt(sessionId) {
     id = sessionId;
@@ -65,8 +67,23 @@ export function createSession(store, api) {
     if (ticket !== requests) return conversation;
     if (store.state.status?.durable === false) keep("bundle", conversation);
     store.set({ conversation });
+    clearTimeout(recheck);
+    // The server checks a long board again a few ideas at a time.
+    if (conversation.board.some((idea) => !idea.check))
+      recheck = setTimeout(() => id && update(api.conversation).catch(() => {}), RECHECK_MS);
     return conversation;
   }
+
+  const burnAt = (sessionId) =>
+    api.burn(sessionId).catch((error) => {
+      if (error.code !== "unknown_session") throw error;
+    });
+
+  store.watch(["field", "conversation"], ({ field, conversation }) => {
+    if (!conversation || !field || [conversation.field, movingTo].includes(field)) return;
+    movingTo = field;
+    attempt(() => update((id) => api.moveTo(id, field))).finally(() => (movingTo = null));
+  });
 
   async function open() {
     if (!id) return;
@@ -81,18 +98,23 @@ export function createSession(store, api) {
     update,
     open,
     refresh: () => update(api.conversation),
+    /** Replaces the conversation, which is burnt once the bundle has been taken. */
     async importBundle(file) {
-      adopt((await api.importBundle(file)).session_id);
-      await open();
-      store.set({ live: null, field: store.state.conversation.field });
+      const replaced = id;
+      const conversation = await api.conversation((await api.importBundle(file)).session_id);
+      requests++;
+      adopt(conversation.session_id);
+      if (store.state.status?.durable === false) keep("bundle", conversation);
+      const { field } = conversation;
+      store.set({ conversation, field, card: lastCard(conversation), live: null });
+      if (replaced) await burnAt(replaced);
     },
     async burn() {
-      await api.burn(id).catch((error) => {
-        if (error.code !== "unknown_session") throw error;
-      });
+      await burnAt(id);
       requests++;
+      for (const typed of ["builder", "edits"]) discard(typed);
       forget();
-      store.set({ live: null });
+      store.set({ live: null, unsent: [] });
     },
   };
 }

@@ -3,29 +3,44 @@
 
 const PREFIX = "almanac.v1.";
 
+const inHistory = { ...history.state };
+const writeHistory = () => history.replaceState(inHistory, "");
+// Each entry has a state of its own, and an earlier one's is out of date.
+addEventListener("popstate", writeHistory);
+
 export function keep(name, value) {
   try {
     localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    if (!(PREFIX + name in inHistory)) return;
+    delete inHistory[PREFIX + name];
   } catch {
-    try {
-      history.replaceState({ ...history.state, [PREFIX + name]: value }, "");
-    } catch {
-      // Both are full or refused. The page works on, until it is closed.
-    }
+    inHistory[PREFIX + name] = value;
+  }
+  try {
+    writeHistory();
+  } catch {
+    // Both are full or refused. The page works on, until it is closed.
   }
 }
 
 export function kept(name) {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + name)) ?? inHistory(name);
+    return inHistory[PREFIX + name] ?? JSON.parse(localStorage.getItem(PREFIX + name));
   } catch {
-    return inHistory(name);
+    return null;
   }
 }
 
-export function discard(name) {
-  if (inHistory(name)) history.replaceState({ ...history.state, [PREFIX + name]: null }, "");
-  keep(name, null);
-}
+export const discard = (name) => keep(name, null);
 
-const inHistory = (name) => history.state?.[PREFIX + name] ?? null;
+/** Adds an address to the tab's history, with all that the current entry keeps. */
+export const visit = (address) => history.pushState(inHistory, "", address);
+
+/** Text that is typed and not yet saved, by a key. Setting `null` forgets one. */
+export const drafts = (name) => ({
+  get: (key) => kept(name)?.[key] ?? null,
+  set(key, value) {
+    const { [key]: _, ...others } = kept(name) ?? {};
+    keep(name, value === null ? others : { ...others, [key]: value });
+  },
+});

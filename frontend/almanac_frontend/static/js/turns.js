@@ -1,5 +1,5 @@
 // Runs one turn at a time, and publishes it as `live`:
-// {key, request, label, corrections, card, reply, notices, silence, trouble}.
+// {key, request, label, corrections, nearest, card, reply, notices, silence, trouble}.
 
 import { Trouble } from "./net/api.js";
 
@@ -47,6 +47,10 @@ export function createTurns({ store, api, session, tell }) {
       publish({ silence: null });
     }
 
+    const without = () => store.state.unsent.filter((text) => text !== request.message);
+    // The server stores a turn before it sends the reply's first word.
+    const stored = () => request.message && store.set({ unsent: without() });
+
     async function follow() {
       for await (const event of await openStream(request, turn.signal)) {
         resetWatchdog();
@@ -55,11 +59,15 @@ export function createTurns({ store, api, session, tell }) {
             session.adopt(event.session_id);
             publish({ corrections: event.corrections });
             break;
+          case "nearest":
+            publish({ nearest: event });
+            break;
           case "card":
             store.set({ card: { ...event, fresh: true } });
             publish({ card: store.state.card });
             break;
           case "token":
+            if (!live.reply) stored();
             publish({ reply: live.reply + event.text });
             break;
           case "notice":
@@ -76,6 +84,7 @@ export function createTurns({ store, api, session, tell }) {
 
     try {
       resetWatchdog();
+      if (request.message) store.set({ unsent: [...without(), request.message] });
       await follow();
       if (current === turn) store.set({ live: null });
       return true;

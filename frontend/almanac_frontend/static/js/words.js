@@ -27,5 +27,15 @@ export const SCORES = {
 export const prizeName = (pack, id) =>
   [...(pack?.tracks ?? []), ...(pack?.goals ?? [])].find((prize) => prize.id === id)?.name ?? id;
 
+/** A server's words, without the sentences that give its operator a command or a setting. */
+export const forVisitors = (text) =>
+  (text ?? "")
+    .split(/(?<=\.) /)
+    .filter((sentence) => !/`|ALMANAC_/.test(sentence))
+    .join(" ");
+
+/** " of spring-jam", unless that field alone is being searched. */
+export const origin = (page, searched) => (page.field === searched ? "" : ` of ${page.field}`);
+
 /** The text as it was before one jargon correction. */
 export const uncorrected = (text, { heard, meant }) => text.replace(meant, () => heard);

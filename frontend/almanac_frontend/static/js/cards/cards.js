@@ -9,10 +9,13 @@ import { goalNeeds, planCard } from "./plan.js";
 import { listCard, projectCard, searchCard } from "./projects.js";
 import { verdictCard } from "./verdict.js";
 
+const checkCard = (check, app, { gone }) =>
+  verdictCard(check, app, gone && { title: `As it stood: ${check.idea}`, onBoard: false });
+
 const savedCard = ({ idea }, app) =>
   idea.check
     ? verdictCard(idea.check, app, { title: idea.title })
-    : leafWith("On your board", idea.title, el("p", {}, idea.pitch));
+    : leafWith("Being checked again", idea.title, el("p", {}, idea.pitch));
 
 function profileCard({ profile }) {
   const facts = Object.entries(profile).map(([name, value]) => [
@@ -31,8 +34,8 @@ const goalsCard = ({ goals, unknown }) =>
   );
 
 const CARDS = {
-  research: { render: verdictCard },
-  score_idea: { render: verdictCard },
+  research: { render: checkCard },
+  score_idea: { render: checkCard },
   save_idea: { render: savedCard, label: "The saved idea" },
   find_whitespace: { render: gapsCard, label: "The gaps" },
   make_plan: { render: planCard, label: "The plan" },
@@ -44,8 +47,9 @@ const CARDS = {
   set_goals: { render: goalsCard, label: "Your goals" },
 };
 
-export const renderCard = ({ kind, data }, app) =>
-  CARDS[kind]?.render(data, app) ?? leafWith(spaced(kind), "Reload to see this page");
+export const renderCard = (card, app) =>
+  CARDS[card.kind]?.render(card.data, app, card) ??
+  leafWith(spaced(card.kind), "Reload to see this page");
 
 export const cardLabel = ({ kind, data }) =>
   data.verdict ? verdictMark(data) : (CARDS[kind]?.label ?? spaced(kind));

@@ -1,7 +1,7 @@
 // A page number that opens a slip, on hover, focus or tap, with the page's title, words and link.
 
 import { el, fill, link } from "../dom.js";
-import { percent } from "../words.js";
+import { origin, percent } from "../words.js";
 
 const MARGIN = 10;
 
@@ -13,16 +13,13 @@ function place(slip, anchor) {
   slip.style.top = `${fitsBelow ? from.bottom : Math.max(MARGIN, from.top - height)}px`;
 }
 
-/** Says which field a page is from, where that is not the one on the plaque. */
-const origin = (page, { store }) =>
-  page.field === store.state.field?.split(",")[0] ? "" : ` of ${page.field}`;
-
-export function citation(page, app, label = `page ${page.page}${origin(page, app)}`) {
+export function citation(page, app, label) {
+  const where = `${page.page}${origin(page, app.store.state.field)}`;
   const passage = el("q", {}, page.evidence ?? page.summary);
   const slip = el(
     "span.slip.cited",
     { popover: "auto" },
-    el("span.running-head", {}, `Page ${page.page}${origin(page, app)}`),
+    el("span.running-head", {}, `Page ${where}`),
     el("strong", {}, page.title),
     passage,
     el(
@@ -32,7 +29,8 @@ export function citation(page, app, label = `page ${page.page}${origin(page, app
       page.url && link(page.url, "Visit the project"),
     ),
   );
-  const number = el("button.folio", { type: "button", "aria-expanded": "false" }, label);
+  const words = label ?? `page ${where}`;
+  const number = el("button.folio", { type: "button", "aria-expanded": "false" }, words);
   const whole = el("span.citation", {}, number, slip);
 
   async function open() {
@@ -77,7 +75,7 @@ export const contents = (pages, app, { figure = () => null, note = () => null } 
         "li",
         {},
         citation(page, app, `p. ${page.page}`),
-        el("span.leader", {}, link(page.url, page.title + origin(page, app))),
+        el("span.leader", {}, link(page.url, page.title + origin(page, app.store.state.field))),
         el("span.figure", {}, figure(page)),
         note(page, at),
       ),

@@ -1,4 +1,5 @@
 import { bullets, el, section } from "../dom.js";
+import { entryOf } from "../standing.js";
 import { count } from "../words.js";
 import { citation, citations } from "./citation.js";
 import { leafWith } from "./marks.js";
@@ -9,14 +10,26 @@ export const goalNeeds = (goals) =>
 const step = ({ title, detail, hours }) =>
   el("li", {}, el("strong", {}, title), el("span.figure", {}, `${hours} h`), el("p", {}, detail));
 
-const checklist = (items) =>
-  el(
+/** The ticks are kept with the idea, so a plan whose idea has left the board has none. */
+function checklist(items, card, { store, api, session, attempt }) {
+  const idea = () => entryOf(card, store.state.conversation);
+  const box = (item) =>
+    el("input", { type: "checkbox", value: item, checked: idea()?.ticked.includes(item) });
+  let saving = Promise.resolve();
+  function onchange({ currentTarget }) {
+    const ticked = [...currentTarget.querySelectorAll(":checked")].map(({ value }) => value);
+    const id = card.idea ?? idea()?.id;
+    const save = () => session.update((session) => api.editIdea(session, id, { ticked }));
+    if (id) saving = saving.then(() => attempt(save));
+  }
+  return el(
     "div",
-    {},
-    items.map((item) => el("label.choice", {}, el("input", { type: "checkbox" }), item)),
+    { onchange },
+    items.map((item) => el("label.choice", {}, box(item), item)),
   );
+}
 
-export const planCard = (plan, app) =>
+export const planCard = (plan, app, card) =>
   leafWith(
     `A plan for ${count(plan.hours, "hour")}`,
     plan.title,
@@ -41,11 +54,11 @@ export const planCard = (plan, app) =>
     section(
       "How to differ",
       plan.differences.map(({ page, advice }) => [
-        citation(page, app, `p. ${page.page}`),
+        citation(page, app),
         " ",
         advice,
       ]),
     ),
     section("What your goals require", plan.goals, goalNeeds),
-    section("Before you submit", plan.checklist, checklist),
+    section("Before you submit", plan.checklist, (items) => checklist(items, card, app)),
   );

@@ -1,5 +1,5 @@
 import { button, el, link } from "../dom.js";
-import { count, day, percent, prizeName } from "../words.js";
+import { count, day, origin, percent, prizeName } from "../words.js";
 import { contents } from "./citation.js";
 import { leafWith } from "./marks.js";
 
@@ -29,17 +29,30 @@ export function projectFacts(page, { store }) {
 
 export const projectCard = ({ project, idea, overlap }, app) =>
   leafWith(
-    `Page ${project.page}`,
+    `Page ${project.page}${origin(project, app.store.state.field)}`,
     project.title,
     overlap != null && el("p.lede", {}, `${percent(overlap)} overlap with “${idea}”`),
     projectFacts(project, app),
   );
 
-export const searchCard = ({ query, matches, searched }, app) =>
-  leafWith(
+export function searchCard({ query, matches, on_topic: onTopic, searched }, app) {
+  const found = matches.slice(0, onTopic ?? matches.length);
+  return leafWith(
     `${count(searched, "page")} searched`,
     `“${query}”`,
-    contents(matches, app, { note: (match) => el("q", {}, match.evidence) }),
+    found.length
+      ? contents(found, app, { note: (match) => el("q", {}, match.evidence) })
+      : el("p", {}, "No page is about that."),
+  );
+}
+
+/** What is shown while the verdict is on its way. */
+export const nearestCard = ({ pages, searched }, app) =>
+  leafWith(
+    `${count(searched, "page")} searched`,
+    "These come nearest",
+    contents(pages, app),
+    el("p.progress", {}, el("span.waiting", {}, "Reading them beside your idea")),
   );
 
 export function listCard({ pages, total, offset, track, sort }, app) {

@@ -1,13 +1,16 @@
-import { button, el, withCode } from "../dom.js";
+import { button, el } from "../dom.js";
+import { outcome } from "../standing.js";
 import { isOnMap } from "../wood/filter.js";
 import { glyph } from "../wood/glyph.js";
-import { count, percent } from "../words.js";
-import { citations, contents } from "./citation.js";
+import { count, forVisitors, percent } from "../words.js";
+import { citation, citations, contents } from "./citation.js";
 import { sealOf } from "./seal.js";
 
 const NEAREST_SHOWN = 3;
 
 function stamp(check) {
+  if (outcome(check) === "close")
+    return el("h2.stamp", {}, el("span", {}, "Close call"), el("small", {}, " too near to be sure"));
   const echo = check.verdict === "echo";
   return el(
     "div.stain",
@@ -22,25 +25,35 @@ function stamp(check) {
   );
 }
 
+function finding(check, app) {
+  const [nearest] = [...check.echoes, ...check.near];
+  if (outcome(check) === "close") {
+    const leaning = check.echoes.length ? "may already do this" : "comes close to this";
+    return ["Read ", citation(nearest, app), ` before you build: it ${leaning}.`];
+  }
+  return check.echoes.length
+    ? ["The Wood already wrote this, on ", citations(check.echoes, app)]
+    : "No page does this. These come nearest:";
+}
+
 function evidence(check, app) {
   const { echoes, near } = check;
   const pages = echoes.length ? echoes : near.slice(0, NEAREST_SHOWN);
-  const lead = echoes.length
-    ? ["The Wood already wrote this, on ", citations(echoes, app)]
-    : "No page does this. These come nearest:";
+  const quoted = outcome(check) !== "unwritten";
   return el(
     "div",
     {},
-    el("p.finding", {}, lead),
+    el("p.finding", {}, finding(check, app)),
     contents(pages, app, {
       figure: (page) => `${percent(page.overlap)} overlap`,
-      note: (page, at) => at === 0 && echoes.length > 0 && el("q", {}, page.evidence),
+      note: (page, at) => at === 0 && quoted && el("q", {}, page.evidence),
     }),
     el(
       "p.colophon",
       {},
       `${count(check.searched, "page")} searched. Chance that it is written: ${percent(check.overlap)}. `,
-      withCode(check.notice),
+      check.caveat && `${check.caveat} `,
+      forVisitors(check.notice),
     ),
   );
 }
@@ -103,5 +116,5 @@ export function verdictCard(check, app, { title = check.idea, onBoard = true } =
       youVsTheWood(check, app),
     ),
   );
-  return el(`article.verdict.${check.verdict}`, {}, body, onBoard && actions(check, app));
+  return el(`article.verdict.${outcome(check)}`, {}, body, onBoard && actions(check, app));
 }

@@ -1,4 +1,5 @@
 import { keep, kept } from "../storage.js";
+import { forVisitors } from "../words.js";
 import { readRecords } from "./ndjson.js";
 import { connectToHub } from "./zerogpu.js";
 
@@ -15,7 +16,7 @@ async function refusal(response) {
   const { error } = await response.json().catch(() => ({}));
   return new Trouble(
     error?.code ?? "unreachable",
-    error?.message ?? `The Almanac is not answering (HTTP ${response.status}).`,
+    forVisitors(error?.message) || `The Almanac is not answering (HTTP ${response.status}).`,
     Number(response.headers.get("Retry-After")) || 0,
   );
 }
@@ -63,23 +64,25 @@ export function createApi(store) {
     review: (readme, ownPage) => {
       const body = upload("readme", readme, store.state.field);
       if (ownPage) body.append("page", ownPage);
-      return data("POST", "review", { body });
+      return data("POST", "review", { body, gpu: true });
     },
     transcribe: (audio) =>
       data("POST", "transcribe", { body: upload("audio", audio, store.state.field), gpu: true }),
     turn: async (json, signal) =>
       readRecords((await send("POST", "agent-turn", { json, signal, gpu: true })).body),
     stop: (id) => send("POST", `sessions/${id}/stop`),
-    conversation: (id) => data("GET", `sessions/${id}`),
+    conversation: (id) => data("GET", `sessions/${id}`, { gpu: true }),
+    moveTo: (id, field) => data("PATCH", `sessions/${id}`, { json: { field }, gpu: true }),
     shareTrace: (id, share_trace) => data("PATCH", `sessions/${id}`, { json: { share_trace } }),
     burn: (id) => send("DELETE", `sessions/${id}`),
     editIdea: (id, idea, json) =>
-      data("PATCH", `sessions/${id}/board/${encodeURIComponent(idea)}`, { json }),
+      data("PATCH", `sessions/${id}/board/${encodeURIComponent(idea)}`, { json, gpu: true }),
     removeIdea: (id, idea) => data("DELETE", `sessions/${id}/board/${encodeURIComponent(idea)}`),
     exportBundle: (id) => file("GET", `sessions/${id}/export`),
-    importBundle: (body) => data("POST", "sessions/import", { body }),
+    importBundle: (body) => data("POST", "sessions/import", { body, gpu: true }),
     fieldNotes: (session_id) => file("POST", "field-notes", { json: { session_id } }),
     chapter: (session_id) => file("POST", "chapter", { json: { session_id } }),
-    tornPage: (session_id, idea) => file("POST", "torn-page", { json: { session_id, idea } }),
+    tornPage: (session_id, idea, blank) =>
+      file("POST", "torn-page", { json: { session_id, idea, blank } }),
   };
 }

@@ -1,4 +1,5 @@
 import { byId } from "../dom.js";
+import { outcome } from "../standing.js";
 import { isSearching } from "../turns.js";
 
 function moodOf({ reachable, status, listening, live, card }) {
@@ -7,7 +8,7 @@ function moodOf({ reachable, status, listening, live, card }) {
   if (live?.trouble || live?.silence === "stall") return "puzzled";
   if (isSearching(live)) return "reading";
   if (card?.kind === "find_whitespace") return "delighted";
-  return { echo: "dry", unwritten: "delighted", unclear: "puzzled" }[card?.data.verdict] ?? "calm";
+  return { echo: "dry", unwritten: "delighted", unclear: "puzzled" }[outcome(card?.data)] ?? "calm";
 }
 
 export async function mountMothback({ store }) {

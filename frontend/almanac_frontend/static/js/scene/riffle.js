@@ -13,7 +13,7 @@ export function mountRiffle({ store }) {
 
   function turnLeaf(key, turned) {
     const { live, atlas } = store.state;
-    const searching = live?.key === key && isSearching(live);
+    const searching = live?.key === key && isSearching(live) && !live.nearest;
     if (turned >= (searching ? AT_MOST : AT_LEAST)) return;
     const dot = atlas.dots[Math.floor(Math.random() * atlas.dots.length)];
     const leaf = el(

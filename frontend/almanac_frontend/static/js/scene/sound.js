@@ -1,6 +1,7 @@
 // Paper, quill and wax, made from noise and sine waves. Silent until the builder asks.
 
 import { byId } from "../dom.js";
+import { outcome } from "../standing.js";
 import { keep, kept } from "../storage.js";
 
 function play(audio, source, { after = 0, seconds, volume }, ...filters) {
@@ -61,7 +62,7 @@ export function mountSound({ store }) {
     if (live && live.key !== before?.key) sound("pages");
     else if (live?.card && !before.card) {
       if (live.card.data.seal) sound("wax");
-      if (live.card.data.verdict === "unwritten" || live.card.data.gaps) sound("gold");
+      if (outcome(live.card.data) === "unwritten" || live.card.data.gaps) sound("gold");
     } else if (live && live.reply !== before.reply) sound("quill");
     before = live;
   });

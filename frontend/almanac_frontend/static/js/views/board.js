@@ -2,10 +2,19 @@ import { emptyLeaf, verdictMark } from "../cards/marks.js";
 import { verdictCard } from "../cards/verdict.js";
 import { button, byId, el, fill } from "../dom.js";
 import { activeIdea } from "../session.js";
+import { drafts } from "../storage.js";
+
+const MOST_TITLE_CHARACTERS = 120;
+
+function limit(input, most) {
+  const { length } = [...input.value.trim()];
+  input.setCustomValidity(length && length <= most ? "" : `Write 1 to ${most} characters.`);
+}
 
 export function mountBoard(app) {
   const { store, api, session, turns, attempt } = app;
   const list = byId("ideas");
+  const edits = drafts("edits");
 
   /** Sends a change, and gives the focus back to the entry that was drawn anew. */
   const change = (idea, request) =>
@@ -21,22 +30,40 @@ export function mountBoard(app) {
   }
 
   function editor(item, idea) {
-    const title = el("input", { value: idea.title, required: true, maxlength: 120 });
-    const pitch = el("textarea", { rows: 3, required: true }, idea.pitch);
-    const save = (event) => {
+    const typed = edits.get(idea.id) ?? idea;
+    const title = el("input", { value: typed.title, required: true });
+    const pitch = el("textarea", { rows: 3, required: true }, typed.pitch);
+    const remember = () => edits.set(idea.id, { title: title.value, pitch: pitch.value });
+    function oninput() {
+      remember();
+      limit(title, MOST_TITLE_CHARACTERS);
+      limit(pitch, store.state.status.limits.idea_chars);
+    }
+    function onsubmit(event) {
       event.preventDefault();
-      edit(idea, { title: title.value, pitch: pitch.value === idea.pitch ? null : pitch.value });
-    };
+      oninput();
+      if (!event.target.reportValidity()) return;
+      const changes = { title: title.value, pitch: pitch.value === idea.pitch ? null : pitch.value };
+      change(idea, async (id) => {
+        const conversation = await api.editIdea(id, idea.id, changes);
+        edits.set(idea.id, null);
+        return conversation;
+      });
+    }
+    function cancel() {
+      edits.set(idea.id, null);
+      replace(item, summary(item, idea));
+    }
     return el(
       "form",
-      { onsubmit: save },
+      { oninput, onsubmit },
       el("label.line", {}, "Name", title),
       el("label.line", {}, "Pitch (a new one is checked again)", pitch),
       el(
         "p.actions",
         {},
         el("button.button.primary", {}, "Save"),
-        button("Cancel", () => replace(item, summary(item, idea))),
+        button("Cancel", cancel),
       ),
     );
   }
@@ -82,7 +109,7 @@ export function mountBoard(app) {
     const active = activeIdea(conversation);
     const entries = board.map((idea) => {
       const item = el("li", { "aria-current": idea === active && "true" });
-      return fill(item, summary(item, idea));
+      return fill(item, (edits.get(idea.id) ? editor : summary)(item, idea));
     });
     fill(list, entries);
     byId("compare").disabled = board.length < 2;

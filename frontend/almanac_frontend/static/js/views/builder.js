@@ -1,37 +1,55 @@
 // The builder's profile and goals. Saving either is a turn, exactly as if it had been said.
 
 import { byId, el, fill } from "../dom.js";
+import { drafts } from "../storage.js";
+
+const MOST_CHARACTERS = 500;
 
 export function mountBuilder({ store, turns, tell }) {
   const [profile, goals] = [byId("profile"), byId("goals")];
   const lines = [...profile.querySelectorAll("input")];
+  const unsaved = drafts("builder");
   const saved = (name) => store.state.conversation?.profile[name] ?? "";
+  const ticked = () => new FormData(goals).getAll("goal");
 
-  /** Runs the actions in order, staying on this spread. */
-  async function save(actions, label) {
-    for (const action of actions) {
-      if (!(await turns.run({ action }, label)))
+  /** Shows what was typed and is not yet saved, and otherwise what is saved. */
+  function show({ conversation }) {
+    for (const line of lines) {
+      if (unsaved.get(line.name)?.trim() === saved(line.name)) unsaved.set(line.name, null);
+      const text = unsaved.get(line.name) ?? saved(line.name);
+      if (line.value.trim() !== text.trim()) line.value = text;
+      const tooLong = [...text.trim()].length > MOST_CHARACTERS;
+      line.setCustomValidity(tooLong ? `Keep this to ${MOST_CHARACTERS} characters.` : "");
+    }
+    const chosen = unsaved.get("goals") ?? conversation?.goals ?? [];
+    for (const box of goals.querySelectorAll("input")) box.checked = chosen.includes(box.value);
+    byId("profile-unsaved").hidden = lines.every(({ name }) => unsaved.get(name) === null);
+  }
+
+  /** Either button saves the whole spread, and stays on it. */
+  async function save(event) {
+    event.preventDefault();
+    if (!profile.reportValidity()) return;
+    const actions = lines
+      .filter(({ name, value }) => value.trim() !== saved(name))
+      .map(({ name, value }) => ["update_profile", { field: name, value: value.trim() }]);
+    if (unsaved.get("goals") || event.target === goals)
+      actions.push(["set_goals", { goals: ticked() }]);
+    for (const [tool, args] of actions) {
+      const label = tool === "set_goals" ? "Set my goals" : "Note this about me";
+      if (!(await turns.run({ action: { tool, args } }, label)))
         return tell(store.state.live?.trouble?.message ?? "Not saved.");
     }
+    unsaved.set("goals", null);
     tell("Mothback has made a note of it.");
   }
 
-  profile.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const changed = lines.filter(({ name, value }) => value.trim() !== saved(name));
-    const note = ({ name, value }) => ({
-      tool: "update_profile",
-      args: { field: name, value: value.trim() },
-    });
-    save(changed.map(note), "Note this about me");
+  for (const form of [profile, goals]) form.addEventListener("submit", save);
+  profile.addEventListener("input", ({ target }) => {
+    unsaved.set(target.name, target.value);
+    show(store.state);
   });
-  goals.addEventListener("submit", (event) => {
-    event.preventDefault();
-    save(
-      [{ tool: "set_goals", args: { goals: new FormData(goals).getAll("goal") } }],
-      "Set my goals",
-    );
-  });
+  goals.addEventListener("change", () => unsaved.set("goals", ticked()));
 
   const group = (legend, prizes) =>
     prizes.length > 0 &&
@@ -57,12 +75,5 @@ export function mountBuilder({ store, turns, tell }) {
       groups.length ? groups : el("p.aside", {}, "This event names no goals."),
     );
   });
-  // Setting defaults leaves alone whatever the builder has changed and not yet saved.
-  store.watch(["conversation", "pack"], ({ conversation }) => {
-    for (const line of lines) line.defaultValue = saved(line.name);
-    for (const box of goals.querySelectorAll("input")) {
-      box.defaultChecked = Boolean(conversation?.goals.includes(box.value));
-    }
-  });
-  store.watch(["view"], () => [profile, goals].forEach((form) => form.reset()));
+  store.watch(["conversation", "pack"], show);
 }

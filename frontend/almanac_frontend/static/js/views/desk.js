@@ -1,23 +1,24 @@
 // The idea box. What is typed there is kept until a turn has carried it safely to the server.
 
-import { byId } from "../dom.js";
+import { button, byId, el, fill } from "../dom.js";
 import { keep, kept } from "../storage.js";
 import { chosenFields } from "../status.js";
-import { count } from "../words.js";
+import { count, forVisitors } from "../words.js";
 
 function statusNote(state) {
   if (!state.reachable)
     return "The Almanac is out of reach. Your words are safe here, and I shall keep knocking.";
   if (!state.status) return "";
   const { embed, brain } = state.status.models;
-  if (embed.state === "down")
-    return `No verdicts for now. ${embed.detail ?? "The embedding model is down."}`;
-  if (state.status.fields_error) return `No verdicts for now. ${state.status.fields_error}`;
+  if (embed.state === "down") return "No verdicts for now. The model that finds pages is down.";
+  if (state.status.fields_error)
+    return `No verdicts for now. ${forVisitors(state.status.fields_error)}`;
   if (embed.state === "loading" || !chosenFields(state).length) {
     return "Mothback is still reading the field. Write now, and she will answer when she has finished.";
   }
   if (brain.state === "loading") {
-    const stage = brain.detail ? ` (${brain.detail}: ${Math.floor(brain.progress * 100)}%)` : "";
+    const stage =
+      brain.progress == null ? "" : ` (${brain.detail}: ${Math.floor(brain.progress * 100)}%)`;
     return `Mothback is still waking${stage}. Verdicts work; her replies are brief for now.`;
   }
   return brain.state === "down"
@@ -36,6 +37,29 @@ export function mountDesk({ store, turns }) {
     if (text !== box.value) box.value = text;
     keep("draft", text || underWay);
     byId("too-long").textContent = excess() > 0 ? `${count(excess(), "character")} too long` : "";
+    showUnsent();
+  }
+
+  /** Lists each message that never reached the server, unless it is in the box or on its way. */
+  function showUnsent() {
+    const { unsent, live } = store.state;
+    const inSight = [box.value.trim(), !live?.trouble && live?.request.message];
+    const entry = (text) => {
+      const drop = () => store.set({ unsent: unsent.filter((other) => other !== text) });
+      const takeBack = () => {
+        write([box.value.trim(), text].filter(Boolean).join("\n"));
+        drop();
+        box.focus();
+      };
+      return el(
+        "li",
+        {},
+        el("span", { title: text }, `Not sent: ${text}`),
+        button("Take it back", takeBack, "quiet"),
+        button("Discard", drop, "quiet"),
+      );
+    };
+    fill(byId("unsent"), unsent.filter((text) => !inSight.includes(text)).map(entry));
   }
 
   function send() {
@@ -77,6 +101,8 @@ export function mountDesk({ store, turns }) {
     if (live?.trouble) write(box.value || message);
     else write(box.value.trim() === message ? "" : box.value);
   });
+  store.watch(["unsent"], ({ unsent }) => keep("unsent", unsent));
+  store.watch(["unsent", "live"], showUnsent);
   store.watch(["conversation"], ({ conversation }) => {
     box.placeholder = conversation?.board.length
       ? "Another idea, a question, or “what if…”"

@@ -2,6 +2,7 @@
 
 import { cardLabel } from "../cards/cards.js";
 import { button, byId, el, fill } from "../dom.js";
+import { asItStands } from "../standing.js";
 import { count, uncorrected } from "../words.js";
 import { createInk } from "./ink.js";
 import { marginNote } from "./margin.js";
@@ -9,6 +10,7 @@ import { traceOf } from "./trace.js";
 
 const WAITING = {
   begin: "Mothback is turning the pages",
+  reading: "Mothback is reading the nearest pages",
   pause: "The page is choosing its words",
   stall: "This is taking longer than it should",
 };
@@ -20,6 +22,14 @@ export function mountDialogue({ store, turns }) {
   let writing = null;
 
   const notices = (texts) => texts.map((text) => el("p.notice", {}, text));
+
+  /** A reply stays as it was given. The button under it says how the idea stands now. */
+  function labelOf({ card }) {
+    const [then, now] = [card, asItStands(card, store.state)].map((each) =>
+      el("span", {}, cardLabel(each)),
+    );
+    return then.textContent === now.textContent ? now : el("span", {}, "Since then: ", now);
+  }
 
   function savedEntry(turn, reply) {
     const undo = () =>
@@ -38,7 +48,7 @@ export function mountDialogue({ store, turns }) {
       el(
         "div.turn-foot",
         {},
-        turn.card && button(cardLabel(turn.card), turnTo, "quiet"),
+        turn.card && button("", turnTo, "quiet.to-card"),
         turn.stopped && el("span", {}, "Stopped"),
         turn.imported ? el("span", {}, "From a saved copy") : traceOf(turn),
       ),
@@ -56,6 +66,8 @@ export function mountDialogue({ store, turns }) {
     const key = (turn) => `${conversation.session_id}/${turn.id}`;
     const grew = all.length > 0 && !saved.has(key(all.at(-1)));
     saved = new Map(all.map((turn) => [key(turn), saved.get(key(turn)) ?? entry(turn)]));
+    for (const turn of all.filter(({ card }) => card))
+      fill(saved.get(key(turn)).querySelector(".to-card"), labelOf(turn));
     const entries = new Set(saved.values());
     for (const child of [...list.children]) if (!entries.has(child)) child.remove();
     [...entries].forEach(
@@ -66,13 +78,14 @@ export function mountDialogue({ store, turns }) {
     writing = null;
   }
 
-  function progress({ request, label, card, reply, silence, trouble }) {
+  function progress({ request, label, nearest, card, reply, silence, trouble }) {
     const retry = button("Try again", () => turns.run(request, label), "quiet");
     if (trouble) {
       const wait = trouble.retryAfter > 0 && ` Give it ${count(trouble.retryAfter, "second")}.`;
       return el("p.trouble", { role: "alert" }, trouble.message, wait, " ", retry);
     }
-    const words = WAITING[silence ?? (card || reply ? null : "begin")];
+    const reading = nearest && !card && silence !== "stall" && "reading";
+    const words = WAITING[reading || (silence ?? (card || reply ? null : "begin"))];
     return el("p.progress", {}, el("span.waiting", {}, words), silence === "stall" && retry);
   }
 

@@ -1,6 +1,6 @@
-import { byId, el, fill, withCode } from "../dom.js";
+import { byId, el, fill } from "../dom.js";
 import { chosenFields } from "../status.js";
-import { count, day } from "../words.js";
+import { count, day, forVisitors } from "../words.js";
 
 /** The plaque that names the field, and the picker behind it. */
 export function mountFieldPicker({ store }) {
@@ -23,7 +23,7 @@ export function mountFieldPicker({ store }) {
         {},
         el("strong", {}, info.title),
         ` ${info.name} · ${count(info.pages, "page")} · ${day(info.as_of)}`,
-        type === "radio" && info.notice && el("small", {}, withCode(info.notice)),
+        type === "radio" && info.notice && el("small", {}, forVisitors(info.notice)),
       ),
     );
 

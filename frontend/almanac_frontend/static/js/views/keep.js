@@ -3,16 +3,21 @@
 import { emptyLeaf } from "../cards/marks.js";
 import { button, byId, download, el, fill, onFile } from "../dom.js";
 import { activeIdea } from "../session.js";
+import { outcome } from "../standing.js";
+import { tornPage } from "../torn-page.js";
 import { count, megabytes } from "../words.js";
+import { ask } from "./question.js";
+
+const BUNDLE_NAME = "almanac-bundle.json";
+const SAVE_FIRST = "Save it, then open";
 
 export function mountKeep({ store, api, session, attempt, tell }) {
   const [share, burn, torn] = [byId("share-trace"), byId("burn"), byId("torn")];
   const exports = [
     [byId("get-notes"), api.fieldNotes, "field-notes.md"],
     [byId("get-chapter"), api.chapter, "chapter.md"],
-    [byId("get-bundle"), api.exportBundle, "almanac-bundle.json"],
+    [byId("get-bundle"), api.exportBundle, BUNDLE_NAME],
   ];
-  const burnLabel = burn.textContent;
   let drawn = null;
 
   for (const [control, request, name] of exports) {
@@ -26,7 +31,18 @@ export function mountKeep({ store, api, session, attempt, tell }) {
       const limit = store.state.status?.limits.bundle_bytes;
       if (file.size > limit)
         return tell(`That file is too large for a bundle. The limit is ${megabytes(limit)}.`);
-      await session.importBundle(file);
+      if (store.state.conversation) {
+        const question = "The bundle takes the place of this conversation, which is then burnt.";
+        const answer = await ask(question, SAVE_FIRST, "Burn it, and open");
+        if (!answer) return;
+        if (answer === SAVE_FIRST) download(await session.withId(api.exportBundle), BUNDLE_NAME);
+      }
+      try {
+        await session.importBundle(file);
+      } catch (error) {
+        if (error.code !== "bad_input") throw error;
+        return tell("That file is no bundle of the Almanac’s, or is damaged. Nothing has changed.");
+      }
       store.set({ view: "ink" });
     }),
   );
@@ -34,16 +50,14 @@ export function mountKeep({ store, api, session, attempt, tell }) {
     await attempt(() => session.update((id) => api.shareTrace(id, share.checked)));
     share.checked = Boolean(store.state.conversation?.share_trace);
   });
-  burn.addEventListener("blur", () => (burn.textContent = burnLabel));
-  burn.addEventListener("click", () => {
-    if (burn.textContent === burnLabel)
-      return (burn.textContent = "Press again to burn it for good");
+  burn.addEventListener("click", () =>
     attempt(async () => {
+      if (!(await ask("Burn this conversation and its board? It cannot be undone.", "Burn it")))
+        return;
       await session.burn();
-      burn.textContent = burnLabel;
       store.set({ view: "ink" });
-    });
-  });
+    }),
+  );
 
   async function showTornPage(idea) {
     const wanted = JSON.stringify(idea ?? null);
@@ -54,9 +68,12 @@ export function mountKeep({ store, api, session, attempt, tell }) {
       return fill(torn, emptyLeaf("Ink an idea, and its page can be torn out here."));
     fill(torn, el("p.progress", {}, el("span.waiting", {}, "Tearing along the binding")));
     try {
-      const png = await session.withId((id) => api.tornPage(id, idea.id));
+      const png = await tornPage(idea, (blank) =>
+        session.withId((id) => api.tornPage(id, idea.id, blank)),
+      );
       if (wanted !== drawn) return;
-      const alt = `The torn page for “${idea.title}”: ${idea.check.verdict}.`;
+      const verdict = outcome(idea.check).replace("close", "a close call");
+      const alt = `The torn page for “${idea.title}”: ${verdict}.`;
       const save = button(
         "Save the picture",
         () => download(png, "torn-page.png"),

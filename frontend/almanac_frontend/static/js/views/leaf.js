@@ -1,7 +1,9 @@
 // The right-hand page: the latest card or, before there is one, the frontispiece.
 
 import { renderCard } from "../cards/cards.js";
+import { nearestCard } from "../cards/projects.js";
 import { byId, el, fill, icon } from "../dom.js";
+import { asItStands } from "../standing.js";
 import { isSearching } from "../turns.js";
 import { glyph } from "../wood/glyph.js";
 
@@ -32,15 +34,24 @@ function frontispiece({ store }) {
 
 export function mountLeaf(app) {
   const leaf = byId("leaf");
-  app.store.watch(["card", "atlas"], ({ card }) => {
+  let drawn = {};
+  app.store.watch(["card", "atlas", "conversation", "live"], (state) => {
+    const nearest = (isSearching(state.live) && state.live.nearest) || null;
+    // The last idea's verdict must not be taken for the answer to this one.
+    leaf.classList.toggle("stale", isSearching(state.live) && !nearest);
+    const card = asItStands(state.card, state);
+    const shown = { nearest, card: state.card, atlas: state.atlas, says: JSON.stringify(card) };
+    if (Object.keys(shown).every((key) => shown[key] === drawn[key])) return;
+    const fresh = Boolean(card?.fresh) && shown.card !== drawn.card;
+    drawn = shown;
+
     if (leaf.contains(document.activeElement)) leaf.focus({ preventScroll: true });
-    fill(leaf, card ? renderCard(card, app) : frontispiece(app));
-    leaf.classList.toggle("fresh", Boolean(card?.fresh));
+    if (nearest) fill(leaf, nearestCard(nearest, app));
+    else fill(leaf, card ? renderCard(card, app) : frontispiece(app));
+    leaf.classList.toggle("fresh", fresh);
     leaf.scrollTop = 0;
-    if (card?.fresh) byId("crier").textContent = leaf.querySelector("h2").textContent;
+    if (fresh) byId("crier").textContent = leaf.querySelector("h2").textContent;
   });
-  // The last idea's verdict must not be taken for the answer to this one.
-  app.store.watch(["live"], (state) => leaf.classList.toggle("stale", isSearching(state.live)));
   // Showing a hidden page again would replay its animations.
   app.store.watch(["view"], () => leaf.classList.remove("fresh"));
 }

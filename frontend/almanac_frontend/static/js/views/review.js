@@ -2,11 +2,14 @@ import { citation } from "../cards/citation.js";
 import { emptyLeaf } from "../cards/marks.js";
 import { verdictCard } from "../cards/verdict.js";
 import { button, byId, el, fill, onFile, section, withCode } from "../dom.js";
+import { keep, kept } from "../storage.js";
 import { megabytes, prizeName } from "../words.js";
 
 export function mountReview(app) {
   const { store, api } = app;
   const [drop, findings, leaf] = [byId("readme-drop"), byId("findings"), byId("review-leaf")];
+  const pasted = byId("pasted");
+  let latest = null;
   const blank = () => fill(leaf, emptyLeaf("Its verdict will be written here."));
   const fail = (message) => fill(findings, el("p.trouble", {}, message));
 
@@ -14,7 +17,9 @@ export function mountReview(app) {
   function ownPageChoices({ echoes, field }, file) {
     const choices = echoes
       .filter((echo) => echo.field === field.split(",")[0])
-      .map(({ page, title }) => button(`${title} (page ${page}) is mine`, () => review(file, page)));
+      .map(({ page, title }) =>
+        button(`${title} (page ${page}) is mine`, () => review(file, page), "button.wrapping"),
+      );
     return choices.length > 0 && el("div.actions", {}, choices);
   }
 
@@ -44,14 +49,15 @@ export function mountReview(app) {
   }
 
   async function review(file, ownPage) {
+    const mine = (latest = { file });
     blank();
     const limit = store.state.status?.limits.body_bytes;
     if (file.size > limit)
       return fail(`That file is too large for a README. The limit is ${megabytes(limit)}.`);
     fill(findings, el("p.progress", {}, el("span.waiting", {}, `Reading ${file.name}`)));
     await api.review(file, ownPage).then(
-      (result) => show(result, file),
-      (error) => fail(error.message),
+      (result) => mine === latest && show(result, file),
+      (error) => mine === latest && fail(error.message),
     );
   }
 
@@ -62,5 +68,11 @@ export function mountReview(app) {
     const [file] = event.dataTransfer.files;
     if (file) review(file);
   });
-  blank();
+  pasted.text.value = kept("readme") ?? "";
+  pasted.addEventListener("input", () => keep("readme", pasted.text.value));
+  pasted.addEventListener("submit", (event) => {
+    event.preventDefault();
+    review(new File([pasted.text.value], "README.md"));
+  });
+  store.watch(["field"], () => (latest ? review(latest.file) : blank()));
 }

@@ -1,4 +1,5 @@
 import { byId } from "../dom.js";
+import { visit } from "../storage.js";
 
 /** The bookmarks along the top of the book, as ARIA tabs. */
 export function mountRibbons({ store }) {
@@ -17,7 +18,13 @@ export function mountRibbons({ store }) {
     });
   });
 
+  // With the slash it is no element's id, so the browser scrolls nowhere.
+  const inAddress = () => tabs.map(viewOf).find((view) => location.hash === `#/${view}`) ?? "ink";
+  store.set({ view: inAddress() });
+  addEventListener("popstate", () => store.set({ view: inAddress() }));
+
   store.watch(["view"], ({ view }) => {
+    if (view !== inAddress()) visit(`#/${view}`);
     const left = document.activeElement.closest(".spread");
     scrollTo(0, 0);
     for (const tab of tabs) {

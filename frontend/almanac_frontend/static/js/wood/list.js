@@ -1,22 +1,27 @@
 // The Wood for keyboards and screen readers: the same clusters, gaps and neighbours as the map.
 
 import { button, el } from "../dom.js";
-import { count } from "../words.js";
+import { count, origin } from "../words.js";
 
 const BATCH = 100;
 
-export function woodList(atlas, { dots, gaps, near }, pick) {
-  const row = (thing) =>
-    el(
-      "li",
-      {},
-      button(
-        [thing.page && el("span.folio", {}, `p. ${thing.page} `), thing.title],
-        () => pick(thing),
-        "title",
-      ),
-      thing.echo && el("span.mark.echo", {}, " echo"),
-    );
+export const pageRow = (atlas, pick) => (thing) =>
+  el(
+    "li",
+    {},
+    button(
+      [
+        thing.page && el("span.folio", {}, `p. ${thing.page}${origin(thing, atlas.field)} `),
+        thing.title,
+      ],
+      () => pick(thing),
+      "title",
+    ),
+    thing.echo && el("span.mark.echo", {}, " echo"),
+  );
+
+export function woodList(atlas, { dots, gaps, near, query }, pick) {
+  const row = pageRow(atlas, pick);
 
   /** Rows are made when the group is opened, a batch at a time, since a field can be huge. */
   function group(name, things, noun, open) {
@@ -38,6 +43,7 @@ export function woodList(atlas, { dots, gaps, near }, pick) {
     );
   }
 
+  if (query) return group("Found, best first", dots, "page", true);
   const byCluster = Map.groupBy(dots, (dot) => dot.cluster);
   return [
     group("Nearest to your idea", near, "page", true),

@@ -3,14 +3,15 @@
 import { gapEntry } from "../cards/gaps.js";
 import { verdictMark } from "../cards/marks.js";
 import { projectFacts } from "../cards/projects.js";
-import { byId, el, fill, icon } from "../dom.js";
+import { button, byId, el, fill, icon } from "../dom.js";
 import { activeIdea } from "../session.js";
-import { count } from "../words.js";
+import { count, origin } from "../words.js";
 import { filterDots, isOnMap, neighbours } from "./filter.js";
-import { woodList } from "./list.js";
+import { pageRow, woodList } from "./list.js";
 import { createMap } from "./map.js";
 
 const TYPING_PAUSE_MS = 400;
+const RESULTS_SHOWN = 20;
 
 const legend = (check) => [
   el(
@@ -38,30 +39,53 @@ export function mountWood(app) {
   const { store, api, attempt } = app;
   const [form, card, asList] = [byId("wood-filters"), byId("wood-card"), byId("wood-as-list")];
   const map = createMap(pick);
-  let [atlas, scene, typing] = [];
-  let found = new Set();
+  let [atlas, scene, typing, pickedFrom] = [];
+  // The pages that are about the query, or null until the server has said.
+  let found = null;
+
+  function results({ query, dots }) {
+    if (dots.length)
+      return [
+        el("p.running-head", {}, "Found, best first"),
+        el("ol.found", {}, dots.slice(0, RESULTS_SHOWN).map(pageRow(atlas, pickFromList))),
+      ];
+    return found
+      ? el("p", {}, `No page is about “${query}”.`)
+      : el("p.progress", {}, el("span.waiting", {}, "Searching"));
+  }
 
   function pick(thing) {
     scene = { ...scene, picked: thing };
     map.show(scene);
-    if (!thing) return fill(card, legend(scene.check));
-    if (thing.pitch) fill(card, gapEntry(thing, app));
+    card.classList.toggle("picked", Boolean(thing));
+    // In the list, the results are on the other page already.
+    const searching = scene.query && (byId("wood-list").hidden || !scene.dots.length);
+    if (!thing) return fill(card, searching ? results(scene) : legend(scene.check));
+    if (thing.pitch) fill(card, closer(), gapEntry(thing, app));
     else attempt(() => showProject(thing));
-    card.scrollIntoView({ block: "nearest" });
+    card.scrollTop = 0;
   }
+
+  function leave() {
+    pick(null);
+    (pickedFrom?.isConnected ? pickedFrom : card).focus({ preventScroll: true });
+  }
+  const closer = () => button("Close", leave, "quiet.closer");
 
   async function showProject(dot) {
     const cluster = atlas.clusters.find(({ id }) => id === dot.cluster);
     const heading = [
-      el("p.running-head", {}, `Page ${dot.page} · ${cluster?.name}`),
+      closer(),
+      el("p.running-head", {}, `Page ${dot.page}${origin(dot, atlas.field)} · ${cluster?.name}`),
       el("h3.project", {}, dot.title),
     ];
     fill(card, heading);
-    const page = await api.project({ page: dot.page, field: atlas.field });
+    const page = await api.project(dot);
     if (scene.picked === dot) fill(card, heading, projectFacts(page, app));
   }
 
   function pickFromList(thing) {
+    pickedFrom = document.activeElement;
     pick(thing);
     map.reveal(thing.spot);
     card.focus();
@@ -70,12 +94,14 @@ export function mountWood(app) {
   function draw() {
     if (!atlas) return;
     const { pinned, conversation } = store.state;
-    const idea = pinned ?? activeIdea(conversation)?.check;
+    const entry = conversation?.board.find(({ pitch }) => pitch === pinned?.idea);
+    const idea = entry?.check ?? pinned ?? activeIdea(conversation)?.check;
     const check = isOnMap(atlas, idea) ? idea : null;
-    const dots = filterDots(atlas.dots, { ...Object.fromEntries(new FormData(form)), found });
+    const filters = Object.fromEntries(new FormData(form));
+    const dots = filterDots(atlas, { ...filters, found: found ?? [] });
     const filtered = dots.length < atlas.dots.length;
     const gaps = filtered ? [] : atlas.gaps.filter((gap) => gap.spot);
-    scene = { dots, gaps, check, near: neighbours(atlas, check) };
+    scene = { dots, gaps, check, near: neighbours(atlas, check), query: filters.query.trim() };
     pick(null);
     fill(byId("wood-list"), woodList(atlas, scene, pickFromList));
     const all = count(atlas.dots.length, "tree");
@@ -87,16 +113,16 @@ export function mountWood(app) {
   async function searchByMeaning() {
     const query = form.query.value.trim();
     if (!query) return;
-    const { matches } = await api.search(query);
+    const { matches, on_topic: onTopic } = await api.search(query);
     if (query !== form.query.value.trim()) return;
-    found = new Set(neighbours(atlas, { echoes: [], near: matches }).map((dot) => dot.page));
+    found = matches.slice(0, onTopic);
     draw();
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
     if (target === form.query) {
-      found = new Set();
+      found = null;
       clearTimeout(typing);
       typing = setTimeout(attempt, TYPING_PAUSE_MS, searchByMeaning);
     }
@@ -107,6 +133,13 @@ export function mountWood(app) {
     byId("wood-list").hidden = !listed;
     byId("wood-chart").hidden = listed;
     asList.setAttribute("aria-pressed", listed);
+    if (scene) pick(scene.picked);
+  });
+  addEventListener("keydown", (event) => {
+    const isPicked = store.state.view === "wood" && scene?.picked;
+    if (event.key !== "Escape" || !isPicked || document.querySelector(":popover-open")) return;
+    event.preventDefault();
+    leave();
   });
 
   store.watch(["pack"], ({ pack }) => {
@@ -122,7 +155,8 @@ export function mountWood(app) {
     if (state.view !== "wood") return store.set({ pinned: null });
     if (state.atlas !== atlas && state.atlas) {
       atlas = state.atlas;
-      found = new Set();
+      found = null;
+      attempt(searchByMeaning);
       map.load(atlas);
     }
     draw();
