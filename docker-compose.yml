@@ -101,6 +101,7 @@ services:
     environment:
       ALMANAC_MODELS: full
       ALMANAC_EMBED_MODEL: ${ALMANAC_EMBED_MODEL:-}
+      ALMANAC_READER_MODEL: ${ALMANAC_READER_MODEL:-}
       HF_TOKEN: ${HF_TOKEN:-}
     volumes: ["models:/models"]
     healthcheck: *ready

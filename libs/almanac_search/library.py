@@ -33,6 +33,8 @@ from almanac_search.stores.store import (
     valid_name,
     why_stale,
 )
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.stages import NO_STAGES, Stages
 from almanac_search.views import JoinedFields, StoredField
 
 logger = logging.getLogger(__name__)
@@ -60,6 +62,9 @@ class DefaultBuilder(Protocol):
     @property
     def embedder(self) -> Embedder: ...
 
+    def calibrate(self, stored: bytes) -> Calibration:
+        """Returns the release's calibration of the embedder, which `stored` may be a copy of."""
+
     def prepare_default(self) -> object:
         """Builds the default field if it is missing or stale."""
 
@@ -71,7 +76,10 @@ class FieldLibrary:
     has changed. Every other field is the operator's to rebuild.
     """
 
-    def __init__(self, builder: DefaultBuilder, *, builds_default: bool = True) -> None:
+    def __init__(
+        self, builder: DefaultBuilder, stages: Stages = NO_STAGES, *, builds_default: bool = True
+    ) -> None:
+        self._stages = stages
         self._builder = builder
         self._store = builder.store
         self._builds_default = builds_default
@@ -148,7 +156,9 @@ class FieldLibrary:
             self._open.pop(name, None)
             if (stored := self._store.open(name)) is None:
                 return None
-            field = self._open[name] = StoredField(stored, SharingEmbedder(self._builder.embedder))
+            embedder = SharingEmbedder(self._builder.embedder)
+            field = StoredField(stored, embedder, self._builder.calibrate, self._stages)
+            self._open[name] = field
         return field
 
     def _prepare_default(self) -> None:

@@ -1,6 +1,6 @@
 """A build as the engine sees it: one field alone, or several searched together."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
 from almanac_contracts.errors import UnknownPageError
@@ -10,6 +10,7 @@ from almanac_contracts.models import Embedder
 from almanac_contracts.pages import Page
 from almanac_contracts.verdicts import Check, Match
 from almanac_search.atlas.chart import Chart
+from almanac_search.atlas.layout import spread
 from almanac_search.atlas.plots import in_plot, side_by_side
 from almanac_search.gaps.finder import GapFinder
 from almanac_search.gaps.survey import Survey
@@ -18,14 +19,25 @@ from almanac_search.stores.store import StoredBuild
 from almanac_search.verdict.calibration import Calibration
 from almanac_search.verdict.field_statistics import FieldStatistics
 from almanac_search.verdict.judge import Judge
+from almanac_search.verdict.language import foreign_share
+from almanac_search.verdict.stages import Stages
 
-_GAPS_ON_THE_MAP = 20
+_ON_THE_MAP = GapQuery(n=20)
+_PAGES_SAMPLED = 100
 
 
 class StoredField:
     """Each part of the build is read when it is first needed, so opening one costs nothing."""
 
-    def __init__(self, stored: StoredBuild, embedder: Embedder) -> None:
+    def __init__(
+        self,
+        stored: StoredBuild,
+        embedder: Embedder,
+        calibrate: Callable[[bytes], Calibration],
+        stages: Stages,
+    ) -> None:
+        self._calibrate = calibrate
+        self._stages = stages
         self.search_index = stored
         self.manifest = stored.manifest
         self.info = stored.manifest.info
@@ -35,13 +47,17 @@ class StoredField:
     @cached_property
     def judge(self) -> Judge:
         statistics = FieldStatistics.from_bytes(self.search_index.part("background"))
-        calibration = Calibration.from_bytes(self.search_index.part("calibration"))
-        return Judge(self.search_index, statistics, calibration, self._embedder)
+        calibration = self._calibrate(self.search_index.part("calibration"))
+        unread = 0 if calibration.multilingual else foreign_share(self._some_pages())
+        return Judge(
+            self.search_index, statistics, calibration, self._embedder, self._stages, unread
+        )
 
     def check(self, idea: str, exclude: Collection[int] = (), *, quick: bool = False) -> Check:
-        check = self.judge.check(idea, self.info.name, exclude)
+        check = self.judge.check(idea, self.info.name, exclude, quick=quick)
         spot = self._chart.place(check.echoes + check.near)
-        return check.model_copy(update={"notice": self.info.notice, "spot": spot})
+        notice = _joined_notice([self.info.notice, check.notice])
+        return check.model_copy(update={"notice": notice, "spot": spot})
 
     def search(self, query: str, n: int) -> list[Match]:
         return self.judge.search(query, n)
@@ -67,6 +83,10 @@ class StoredField:
 
     def atlas(self) -> Atlas:
         return self._atlas
+
+    def _some_pages(self) -> list[Page]:
+        numbers = self._chart.numbers[spread(len(self._chart.numbers), _PAGES_SAMPLED)]
+        return [entry.page for entry in self.search_index.entries(numbers.tolist())]
 
     @cached_property
     def _pages(self) -> tuple[Page, ...]:
@@ -96,7 +116,7 @@ class StoredField:
 
     @cached_property
     def _atlas(self) -> Atlas:
-        gaps = tuple(self.gaps(GapQuery(n=_GAPS_ON_THE_MAP)))
+        gaps = tuple(self._finder.find(_ON_THE_MAP, quick=True))
         return self.trees.model_copy(update={"gaps": gaps})
 
 
@@ -117,6 +137,9 @@ class JoinedFields:
         own = self._first.check(idea, exclude, quick=quick)
         checks = [own, *(field.check(idea, quick=quick) for field in self._others)]
         deciding = max(checks, key=_say)
+        # One sure echo settles it. Otherwise every field's doubts count.
+        heard = [deciding] if deciding.echoes and deciding.sure else checks
+        heard = [check for check in heard if check.searched] or [deciding]
         shown = max(len(check.echoes) + len(check.near) for check in checks)
         echoes = _best_first(match for check in checks for match in check.echoes)
         near = _best_first(match for check in checks for match in check.near)
@@ -124,6 +147,9 @@ class JoinedFields:
             update={
                 "field": self.info.name,
                 "searched": sum(check.searched for check in checks),
+                "sure": all(check.sure for check in heard),
+                "read_by": max((check.read_by for check in checks), key=len),
+                "caveat": next(filter(None, (check.caveat for check in heard)), None),
                 "echoes": tuple(echoes),
                 "near": tuple(near[: max(0, shown - len(echoes))]),
                 "notice": _joined_notice([_where_built(checks), self.info.notice]),
@@ -141,15 +167,16 @@ class JoinedFields:
     def pages(self) -> Sequence[Page]:
         return [page for field in self._all for page in field.pages()]
 
-    def gaps(self, query: GapQuery) -> list[Gap]:
-        gaps = self._first.gap_finder([field.judge for field in self._others]).find(query)
+    def gaps(self, query: GapQuery, *, quick: bool = False) -> list[Gap]:
+        finder = self._first.gap_finder([field.judge for field in self._others])
+        gaps = finder.find(query, quick=quick)
         return [
             gap.model_copy(update={"spot": gap.spot and in_plot(gap.spot, 0, len(self._all))})
             for gap in gaps
         ]
 
     def atlas(self) -> Atlas:
-        gaps = self.gaps(GapQuery(n=_GAPS_ON_THE_MAP))
+        gaps = self.gaps(_ON_THE_MAP, quick=True)
         return side_by_side([field.trees for field in self._all], gaps)
 
 

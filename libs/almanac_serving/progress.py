@@ -16,7 +16,7 @@ def silent(stage: str, done: int, total: int) -> None:
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
-    """Draws a bar for each stage on standard error. Nothing shows until a stage begins."""
+    """Draws a bar for each stage on standard error. After the block, a stage gets only a line."""
     display = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
@@ -27,7 +27,13 @@ def terminal_progress() -> Iterator[Progress]:
     )
     tasks: dict[str, bars.TaskID] = {}
 
+    is_drawing = True
+
     def show(stage: str, done: int, total: int) -> None:
+        if not is_drawing:
+            if not done:
+                display.console.print(f"{stage}...", markup=False)
+            return
         if stage not in tasks:
             display.start()
             tasks[stage] = display.add_task(stage, total=None)
@@ -36,5 +42,6 @@ def terminal_progress() -> Iterator[Progress]:
     try:
         yield show
     finally:
+        is_drawing = False
         if tasks:
             display.stop()

@@ -61,6 +61,11 @@ def fetch(spec: str, setting: str, progress: Progress = silent) -> Path:
         ) from error
 
 
+def is_on_disk(spec: str) -> bool:
+    weights = Weights.parse(spec)
+    return bool(weights.path or _cached(weights))
+
+
 def is_available(spec: str) -> bool:
     """Whether the Hub's cache holds what `spec` names, or the Hub offers it."""
     weights = Weights.parse(spec)
@@ -96,9 +101,8 @@ def _cached(weights: Weights) -> Path | None:
 def _listed(weights: Weights) -> list[Any]:
     """The Hub's name and size for each file."""
     from huggingface_hub import hf_hub_download, snapshot_download
-    from huggingface_hub.utils import silent_tqdm
 
-    options: dict[str, Any] = {"revision": weights.revision, "tqdm_class": silent_tqdm}
+    options: dict[str, Any] = {"revision": weights.revision, "tqdm_class": _no_bar()}
     if weights.file:
         return [hf_hub_download(weights.repo, weights.file, dry_run=True, **options)]
     options |= {"allow_patterns": _NEEDED, "ignore_patterns": _UNNEEDED}
@@ -136,7 +140,6 @@ def _download(weights: Weights, progress: Progress) -> Path:
 
 def _snapshot(weights: Weights, *, local_files_only: bool) -> Path:
     from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import silent_tqdm
 
     folder = Path(
         snapshot_download(
@@ -145,10 +148,21 @@ def _snapshot(weights: Weights, *, local_files_only: bool) -> Path:
             allow_patterns=_NEEDED,
             ignore_patterns=_UNNEEDED,
             local_files_only=local_files_only,
-            tqdm_class=silent_tqdm,
+            tqdm_class=_no_bar(),
         )
     )
     # Another program may have cached the tokenizer alone.
     if not any(folder.rglob("*.safetensors")):
         raise FileNotFoundError("no safetensors weights were found; name a GGUF as repo:file.gguf")
     return folder
+
+
+def _no_bar() -> Any:
+    """Returns a progress bar's class that draws nothing. The Hub's `silent_tqdm` lacks methods."""
+    from huggingface_hub.utils import tqdm
+
+    class NoBar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})
+
+    return NoBar

@@ -7,7 +7,7 @@ import typer
 from almanac_advisor.tools import TOOLS
 from almanac_advisor.words import clip
 from almanac_cli.tables import print_line, print_table
-from almanac_cli.verdicts import print_citations, print_matches, print_seal
+from almanac_cli.verdicts import print_citations, print_matches, print_seal, verdict_word
 from almanac_contracts.base import Value
 from almanac_contracts.cards import (
     Comparison,
@@ -40,7 +40,7 @@ def _bullets(heading: str, lines: Iterable[str]) -> None:
 
 
 def _verdict(check: Check) -> None:
-    print_line(check.verdict.upper() + (f" · {check.fate.name}" if check.fate else ""))
+    print_line(verdict_word(check) + (f" · {check.fate.name}" if check.fate else ""))
     if check.seal:
         print_citations(check)
         print_seal(check)
@@ -69,7 +69,7 @@ def _card(kind: str, card: Value) -> None:
         case Plan():
             _plan(card)
         case SearchResults():
-            print_matches("Project", card.matches)
+            print_matches("Project", card.matches[: card.on_topic])
         case ProjectList():
             print_table(
                 ["Page", "Title", "About"],
@@ -86,7 +86,7 @@ def _card(kind: str, card: Value) -> None:
             print_table(
                 ["Idea", "Verdict", "Seal"],
                 [
-                    (i.title, i.check.verdict, str(i.check.total or ""))
+                    (i.title, verdict_word(i.check), str(i.check.total or ""))
                     for i in card.ranked
                     if i.check
                 ],

@@ -24,9 +24,19 @@ def print_matches(heading: str, matches: Iterable[Match], field: str | None = No
     )
 
 
+def verdict_word(check: Check) -> str:
+    word = check.verdict.upper()
+    return f"CLOSE CALL, leaning {word}" if check.close_call else word
+
+
 def print_citations(check: Check) -> None:
+    if to_read := check.close_call:
+        print_line(f"Read {to_read.named_in(check.field)} before you build.")
+    if check.caveat:
+        print_line(check.caveat)
     if check.echoes:
-        print_matches("Already written", check.echoes, check.field)
+        heading = "Already written" if check.sure else "May be written"
+        print_matches(heading, check.echoes, check.field)
     elif check.near:
         print_matches("Nearest", check.near[:_SHOWN_NEAR], check.field)
 

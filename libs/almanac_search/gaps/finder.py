@@ -1,6 +1,7 @@
 """Answers a request for gaps. Each one is put to the field's own judge before it is offered."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from almanac_search.gaps.kin import around
 from almanac_search.gaps.ordering import Queue, luck, standardise
 from almanac_search.gaps.reasons import explain
 from almanac_search.gaps.survey import MOST_OVERLAP, Candidate, Survey
-from almanac_search.verdict.judge import Judge, Ruling
+from almanac_search.verdict.judge import Judge
+from almanac_search.verdict.ruling import Ruling
 
 # Scores are in standard deviations over the bank.
 _LUCK = 0.3
@@ -24,6 +26,8 @@ _UNPROVED = 0.6
 # exactly as its verdict would be.
 _SURELY_OPEN = 0.38
 _NEAR_PAGES = 3
+# Each costs a reading, so a crowded field gives fewer gaps, and not a long wait.
+_VETOES_A_GAP = 8
 
 
 class GapFinder:
@@ -39,17 +43,19 @@ class GapFinder:
         self._findings = survey.findings
         self._survey = survey
         self._chart = chart
-        self._judge = judge
+        self._judges = (judge, *other_judges)
         self._embedder = embedder
-        self._other_judges = other_judges
 
-    def find(self, query: GapQuery) -> list[Gap]:
-        """Up to `query.n` gaps. Raises `BadInputError` if `for_idea` names nothing to keep."""
-        if not self._findings.candidates:
+    def find(self, query: GapQuery, *, quick: bool = False) -> list[Gap]:
+        """Returns up to `query.n` gaps, each passed by the reader unless `quick`.
+
+        Raises `BadInputError` if `for_idea` names nothing to keep.
+        """
+        if not (self._findings.candidates and all(j.reads_the_field for j in self._judges)):
             return []
         idea = None
         if query.for_idea and query.for_idea.strip():
-            idea = self._judge.check(query.for_idea, "")
+            idea = self._judges[0].check(query.for_idea, "", quick=quick)
             candidates, scores = around(idea, self._survey, self._embedder)
         else:
             candidates = list(self._findings.candidates)
@@ -64,12 +70,20 @@ class GapFinder:
             if candidate.title in query.seen:
                 queue.offered(row)
         gaps: list[Gap] = []
+        vetoes = 0
         for row in queue:
-            if len(gaps) >= query.n:
+            if len(gaps) >= query.n or vetoes > _VETOES_A_GAP * max(query.n, 3):
                 break
-            if not candidates[row].written and (gap := self._offer(candidates[row], row, idea)):
-                gaps.append(gap)
-                queue.offered(row)
+            candidate = candidates[row]
+            if candidate.written or not (rulings := self._open_rulings(candidate, row)):
+                continue
+            if not quick:
+                rulings = [*map(Judge.read, self._judges, repeat(candidate.pitch), rulings)]
+            if any(each.read_by and (each.is_echo or not each.is_sure) for each in rulings):
+                vetoes += 1
+                continue
+            gaps.append(self._gap(candidate, rulings[0], idea))
+            queue.offered(row)
         return gaps
 
     def _preferences(self, candidates: Sequence[Candidate], query: GapQuery) -> Vectors:
@@ -88,7 +102,8 @@ class GapFinder:
             scores += _LEANING * np.max([standardise(row) for row in appeal], 0)[: len(candidates)]
         return scores
 
-    def _offer(self, candidate: Candidate, row: int, idea: Check | None) -> Gap | None:
+    def _open_rulings(self, candidate: Candidate, row: int) -> list[Ruling]:
+        """Returns each field's first-stage ruling, or none if one of them has the pitch."""
         rulings = []
         if row < len(self._findings.candidates):
             rulings = self._weigh(candidate.pitch, self._survey.vectors[row])
@@ -96,9 +111,9 @@ class GapFinder:
             rulings = self._weigh(
                 candidate.pitch, self._embedder.embed([candidate.pitch], "query")[0]
             )
-        if _worst(rulings) > MOST_OVERLAP:
-            return None
-        ruling = rulings[0]
+        return rulings if _worst(rulings) <= MOST_OVERLAP else []
+
+    def _gap(self, candidate: Candidate, ruling: Ruling, idea: Check | None) -> Gap:
         near = ruling.neighbours[:_NEAR_PAGES]
         return Gap(
             title=candidate.title,
@@ -109,7 +124,7 @@ class GapFinder:
         )
 
     def _weigh(self, pitch: str, vector: Vectors) -> list[Ruling]:
-        return [judge.weigh(pitch, vector) for judge in (self._judge, *self._other_judges)]
+        return [judge.weigh(pitch, vector) for judge in self._judges]
 
 
 def _worst(rulings: Sequence[Ruling]) -> float:

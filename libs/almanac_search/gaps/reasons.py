@@ -4,7 +4,7 @@ from almanac_contracts.pages import PageRef
 from almanac_contracts.verdicts import Check
 from almanac_search.gaps.census import Census
 from almanac_search.gaps.survey import Candidate
-from almanac_search.verdict.judge import Ruling
+from almanac_search.verdict.ruling import Ruling
 
 
 def _cite(page: PageRef) -> str:

@@ -70,7 +70,6 @@ def checked_part(name: Part, data: bytes) -> bytes:
     """Returns the part. The ledger is JSON; the others are zip files, with CRCs of their own."""
     if name == "ledger":
         require(json.loads(data).keys() >= {"version", "marks"}, "the ledger")
-    # No verdict reads a stored calibration, so a build may go without.
-    elif data or name != "calibration":
+    else:
         require(zipfile.ZipFile(io.BytesIO(data)).testzip() is None, f"the {name}")
     return data

@@ -12,11 +12,13 @@ from almanac_search.verdict.signals import Numbers, Signals
 from almanac_search.verdict.small_talk import talk_features
 from almanac_search.verdict.whitener import Whitener
 
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True)
 class Calibration:
+    # Names the embedder, and the release's examples and weights.
+    digest: str
     # Discounts what all ideas have in common.
     whitener: Whitener
     # Each of the network's signals is standardised by these.
@@ -30,11 +32,11 @@ class Calibration:
     talk_offset: float
     multilingual: bool
 
-    def overlaps(self, signals: Signals) -> Numbers:
-        """For each candidate page, the probability that it does the idea."""
+    def log_odds(self, signals: Signals) -> Numbers:
+        """Returns the log-odds that each candidate page does the idea."""
         table = np.column_stack([signals[name] for name in self.network.signals])
         odds = self.network.log_odds((table - self.mean) / self.spread)
-        return np.asarray(1 / (1 + np.exp(-(self.slope * odds + self.intercept))))
+        return self.slope * odds + self.intercept
 
     def is_small_talk(self, text: str, vector: Vectors) -> bool:
         features = talk_features(text, self.whitener.whiten(vector))
@@ -53,6 +55,7 @@ class Calibration:
     def from_bytes(cls, data: bytes) -> Self:
         found = unpack(data, _VERSION, "calibration")
         return cls(
+            digest=str(found["digest"]),
             whitener=Whitener(found["directions"], float(found["softness"])),
             mean=found["mean"],
             spread=found["spread"],

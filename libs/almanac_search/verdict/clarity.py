@@ -1,14 +1,11 @@
 """Whether a text can be judged at all, as far as its words tell."""
 
-import unicodedata
 from collections.abc import Sequence
 from enum import Enum
-from functools import cache
-
-import wordfreq
 
 from almanac_search.verdict.field_statistics import FieldStatistics
 from almanac_search.verdict.filler import telling_stems
+from almanac_search.verdict.language import is_foreign, wide_signs
 from almanac_search.verdict.words import split_words, stems, term_ids, zipf
 
 _ARTICLES = frozenset({"a", "an", "the", "my", "some"})
@@ -20,11 +17,6 @@ _EMPTY_STEMS = frozenset(
         "cool amazing awesome great fun useful simple innovative maybe kind sort really"
     )
 )
-_LATIN_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sv tr vi"
-# wordfreq sorts words into hundredths of a Zipf unit, counting down from 9.
-_COMMON_BUCKETS = 500
-# Another language must make the words a hundred times likelier than English does.
-_FOREIGN_LEAD = 2.0
 
 
 class Doubt(Enum):
@@ -34,26 +26,27 @@ class Doubt(Enum):
     BRIEF = "One word is too little to judge. What would it do, and for whom?"
     GIBBERISH = "I can't make out those words. What would it do, in plain English?"
     FOREIGN = "The model that reads for me knows only English. Could you put the idea in English?"
+    FOREIGN_FIELD = (
+        "Many pages here are not in English, and the model that reads for me knows no other "
+        "language, so I can't say that none does this. Could you search the pages by hand?"
+    )
     SMALL_TALK = "I can't find a project in that yet. What would you build, and who is it for?"
     EMPTY_FIELD = "This field has no pages to compare with. Is there another that I should search?"
 
 
 def doubt_words(idea: str, statistics: FieldStatistics, multilingual: bool) -> Doubt | None:
     words = split_words(idea)
-    letters = [letter for word in words for letter in word if letter.isalpha()]
-    if not letters:
+    if not any(map(str.isalpha, idea)):
         return Doubt.GIBBERISH if idea.strip() else Doubt.EMPTY
-    other_script = sum("LATIN" not in unicodedata.name(letter, "") for letter in letters)
-    is_foreign = other_script > len(letters) / 2 or _reads_as_foreign(idea)
-    if is_foreign and not multilingual:
+    foreign = is_foreign(idea)
+    if foreign and not multilingual:
         return Doubt.FOREIGN
-    if not is_foreign and _known_share(words, statistics) < 0.5:
+    if not foreign and not wide_signs(idea) and _known_share(words, statistics) < 0.5:
         return Doubt.GIBBERISH
-    # Chinese and Japanese put no spaces between words, and their signs are all "wide".
-    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in letters)
-    if len(set(words) - _ARTICLES) < 2 and wide < 5:
+    # Chinese and Japanese put no spaces between words.
+    if len(set(words) - _ARTICLES) < 2 and wide_signs(idea) < 5:
         return Doubt.BRIEF
-    says_nothing = not is_foreign and telling_stems(idea) <= _EMPTY_STEMS
+    says_nothing = not foreign and telling_stems(idea) <= _EMPTY_STEMS
     return Doubt.SMALL_TALK if says_nothing else None
 
 
@@ -67,33 +60,3 @@ def _known_share(words: Sequence[str], statistics: FieldStatistics) -> float:
         if pages or zipf(word) > (0 if len(word) > 5 else 2.5)
     ]
     return sum(map(len, known)) / sum(map(len, words))
-
-
-def _reads_as_foreign(idea: str) -> bool:
-    # It must also do so without its names: São Paulo makes no sentence Portuguese.
-    first, *rest = idea.split()
-    nameless = " ".join([first, *filter(str.islower, rest)])
-    return all(_fits_another_language(split_words(text)) for text in (idea, nameless))
-
-
-def _fits_another_language(words: Sequence[str]) -> bool:
-    in_english = [max(zipf(word), 2) for word in words]
-    # A word that is not common in the other language may be a rare one there, or a loan.
-    otherwise = [min(score - 0.3, 3.5) if score > 2 else 2.3 for score in in_english]
-    return any(
-        sum(map(common.get, words, otherwise)) >= sum(in_english) + _FOREIGN_LEAD
-        and not common.keys().isdisjoint(words)
-        for common in _common_words()
-    )
-
-
-@cache
-def _common_words() -> list[dict[str, float]]:
-    buckets = (
-        wordfreq.read_cBpack(wordfreq.available_languages("small")[language])[:_COMMON_BUCKETS]
-        for language in _LATIN_LANGUAGES.split()
-    )
-    return [
-        {word: 9 - rank / 100 for rank, bucket in enumerate(language) for word in bucket}
-        for language in buckets
-    ]

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,21 +31,31 @@ _MULTILINGUAL_SHARE = 0.9
 # Of the shipped ideas, many of which were written to sound like small talk. Of 746 ordinary ideas
 # outside the fit, this turned away 3.
 _IDEAS_TURNED_AWAY = 0.03
+_FITTED_FROM = ("network.json", "asides.json", "examples/fit", "examples/translations.json")
+_FITTING = Lock()
 
 
 def calibrate(
-    embedder: Embedder, cache: Path, advance: Advance = lambda done, total: None
+    embedder: Embedder,
+    cache: Path,
+    advance: Advance = lambda done, total: None,
+    stored: bytes = b"",
 ) -> Calibration:
-    """Fits once for each embedder; the result is kept under `cache`."""
-    digest = hashlib.sha256(f"{embedder.identity()} {READING_VERSION}".encode())
-    for data in _shipped_data(files(__package__)):
-        digest.update(data)
-    path = cache / f"calibration-{digest.hexdigest()[:32]}.npz"
-    with suppress(OSError, UnreadableFormatError):
-        return Calibration.from_bytes(read_cached(path))
-    calibration = fit_calibration(embedder, Network.shipped(), advance)
-    with replacing(path) as file:
-        file.write(calibration.to_bytes())
+    """Returns this release's calibration of an embedder, which is fitted once and cached.
+
+    The one that is `stored` with a field is used only if it is that same calibration.
+    """
+    digest = _digest(embedder)
+    with suppress(UnreadableFormatError):
+        if (calibration := Calibration.from_bytes(stored)).digest == digest:
+            return calibration
+    path = cache / f"calibration-{digest}.npz"
+    with _FITTING:
+        with suppress(OSError, UnreadableFormatError):
+            return Calibration.from_bytes(read_cached(path))
+        calibration = fit_calibration(embedder, Network.shipped(), advance)
+        with replacing(path) as file:
+            file.write(calibration.to_bytes())
     return calibration
 
 
@@ -77,6 +87,7 @@ def fit_calibration(embedder: Embedder, network: Network, advance: Advance) -> C
     texts = [probe.idea for field in fields for probe in field.probes]
     talk_plane, talk_offset = _fit_small_talk(embedder, whitener, texts, np.concatenate(ideas))
     calibration = Calibration(
+        digest=_digest(embedder),
         whitener=whitener,
         mean=mean,
         spread=spread,
@@ -125,12 +136,11 @@ def _reads_translations(embedder: Embedder, whitener: Whitener, decoys: Vectors)
     return bool(np.mean(found) >= _MULTILINGUAL_SHARE)
 
 
-def _shipped_data(folder: Traversable) -> list[bytes]:
-    """The examples and the weights: a cached calibration is stale once any of them changes."""
-    found: list[bytes] = []
-    for item in sorted(folder.iterdir(), key=lambda item: item.name):
-        if item.is_dir():
-            found += _shipped_data(item)
-        elif item.name.endswith((".json", ".jsonl", ".txt")):
-            found.append(item.read_bytes())
-    return found
+def _digest(embedder: Embedder) -> str:
+    texts = (embedder.identity(), READING_VERSION, examples.brief_ideas(), examples.not_ideas())
+    digest = hashlib.sha256(ascii(texts).encode())
+    for name in _FITTED_FROM:
+        item = files(__package__).joinpath(name)
+        for file in sorted(item.iterdir(), key=str) if item.is_dir() else [item]:
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:32]

@@ -1,54 +1,40 @@
-"""Weighs an idea against one build of a field."""
+"""Makes the verdict on an idea, against one build of a field."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check, Match
-from almanac_search.search_index import Entry, SearchIndex
+from almanac_search.search_index import SearchIndex
+from almanac_search.verdict.asides import without_asides
 from almanac_search.verdict.calibration import Calibration
 from almanac_search.verdict.clarity import Doubt, doubt_words
 from almanac_search.verdict.field_statistics import FieldStatistics
+from almanac_search.verdict.language import has_foreign_part, is_foreign, unread_notice
+from almanac_search.verdict.ruling import Neighbour, Ruling
 from almanac_search.verdict.signals import Retriever
+from almanac_search.verdict.stages import NO_STAGES, Stages
 
-# Overlaps are probabilities, so an echo is simply more likely than not.
-_ECHO = 0.5
 # A text that a page matches this well is an idea, however chatty it sounds.
 _PLAIN_ECHO = 0.9
 _MOST_ECHOES = 8
 _NEAR = 3
-
-
-@dataclass(frozen=True)
-class Neighbour:
-    entry: Entry
-    overlap: float
-    evidence: str
-
-    def match(self) -> Match:
-        return Match(**dict(self.entry.page.ref()), overlap=self.overlap, evidence=self.evidence)
-
-
-@dataclass(frozen=True)
-class Ruling:
-    overlap: float
-    # Best first.
-    neighbours: tuple[Neighbour, ...]
-
-    @property
-    def is_echo(self) -> bool:
-        return self.overlap >= _ECHO
+# With this share of a field unread, nothing can be called unwritten in it.
+_MOST_UNREAD = 0.2
 
 
 class Judge:
+    """`unread` is the share of the pages that are in a language that the embedder lacks."""
+
     def __init__(
         self,
         search_index: SearchIndex,
         statistics: FieldStatistics,
         calibration: Calibration,
         embedder: Embedder,
+        stages: Stages = NO_STAGES,
+        unread: float = 0,
     ) -> None:
         self._retriever = (
             Retriever(search_index, statistics, calibration.whitener) if statistics.pages else None
@@ -56,64 +42,90 @@ class Judge:
         self._statistics = statistics
         self._calibration = calibration
         self._embedder = embedder
+        self._stages = stages
+        self._unread = unread
+
+    @property
+    def reads_the_field(self) -> bool:
+        return self._unread < _MOST_UNREAD
 
     def weigh(
         self, idea: str, vector: Vectors, exclude: Collection[int] = (), least: int = 0
     ) -> Ruling:
-        """For an idea that is known to be clear and is already embedded as a query."""
+        """Returns the first stage's ruling on a clear idea that is embedded as a query."""
         found = self._retriever.gather(idea, vector, exclude, least) if self._retriever else None
         if not found or not found.entries:
-            return Ruling(0, ())
-        overlaps = self._calibration.overlaps(found.signals)
-        neighbours = tuple(
-            Neighbour(found.entries[row], round(float(overlaps[row]), 4), found.evidence[row])
-            for row in np.argsort(-overlaps, kind="stable")
+            return Ruling()
+        odds = self._calibration.log_odds(found.signals)
+        return Ruling(
+            tuple(
+                Neighbour(found.entries[row], float(odds[row]), found.evidence[row])
+                for row in np.argsort(-odds, kind="stable")
+            )
         )
-        return Ruling(neighbours[0].overlap, neighbours)
+
+    def read(self, idea: str, ruling: Ruling) -> Ruling:
+        """Returns a ruling as the reader leaves it. It knows only English."""
+        texts = [idea, *(page.evidence for page in ruling.neighbours[:1])]
+        if self._calibration.multilingual and any(map(is_foreign, texts)):
+            return ruling
+        return self._stages.read(idea, ruling)
 
     def search(self, query: str, n: int) -> list[Match]:
         ruling = self.weigh(query, self._embed(query), least=n)
         return [neighbour.match() for neighbour in ruling.neighbours[:n]]
 
-    def check(self, idea: str, field: str, exclude: Collection[int] = ()) -> Check:
-        """The whole verdict, `unclear` included, but for its notice, spot and seal."""
+    def check(
+        self, idea: str, field: str, exclude: Collection[int] = (), *, quick: bool = False
+    ) -> Check:
+        """Returns the whole verdict, `unclear` included, but for its spot and its seal."""
+        found = Check(
+            idea=idea,
+            field=field,
+            verdict="unclear",
+            overlap=0,
+            searched=self._statistics.pages,
+            sure=False,
+            notice=unread_notice(self._unread),
+        )
 
-        def unclear(doubt: Doubt, near: Sequence[Match] = ()) -> Check:
-            return Check(
-                idea=idea,
-                field=field,
-                verdict="unclear",
-                overlap=0,
-                searched=self._statistics.pages,
-                sure=False,
-                question=doubt.value,
-                near=tuple(near),
-            )
+        def unclear(doubt: Doubt, near: Sequence[Neighbour] = ()) -> Check:
+            matches = tuple(page.match() for page in near[:_NEAR])
+            return found.model_copy(update={"question": doubt.value, "near": matches})
 
         if not self._statistics.pages:
             return unclear(Doubt.EMPTY_FIELD)
-        doubt = doubt_words(idea, self._statistics, self._calibration.multilingual)
+        idea, multilingual = without_asides(idea), self._calibration.multilingual
+        doubt = doubt_words(idea, self._statistics, multilingual)
         if doubt and doubt is not Doubt.BRIEF:
             return unclear(doubt)
         vector = self._embed(idea)
         ruling = self.weigh(idea, vector, exclude)
-        matches = tuple(neighbour.match() for neighbour in ruling.neighbours[:_MOST_ECHOES])
-        if not matches:
+        if not ruling.neighbours:
             return unclear(Doubt.EMPTY_FIELD)
         if doubt:
-            return unclear(doubt, matches[:_NEAR])
+            return unclear(doubt, ruling.neighbours)
+        half_read = not multilingual and has_foreign_part(idea)
         if ruling.overlap < _PLAIN_ECHO and self._calibration.is_small_talk(idea, vector):
-            return unclear(Doubt.SMALL_TALK)
-        echoes = sum(match.overlap >= _ECHO for match in matches)
-        return Check(
-            idea=idea,
-            field=field,
-            verdict="echo" if ruling.is_echo else "unwritten",
-            overlap=ruling.overlap,
-            searched=self._statistics.pages,
-            sure=not 0.3 < ruling.overlap < 0.7,
-            echoes=matches[:echoes],
-            near=matches[echoes : echoes + _NEAR],
+            return unclear(Doubt.FOREIGN if half_read else Doubt.SMALL_TALK)
+        if not quick:
+            ruling = self._stages.second_opinion(idea, self.read(idea, ruling))
+        if not (ruling.is_echo or self.reads_the_field):
+            return unclear(Doubt.FOREIGN_FIELD, ruling.neighbours)
+        if half_read and not ruling.is_echo:
+            return unclear(Doubt.FOREIGN)
+        matches = tuple(page.match() for page in ruling.neighbours[:_MOST_ECHOES])
+        echoes = sum(match.overlap >= 0.5 for match in matches)
+        return found.model_copy(
+            update={
+                "verdict": "echo" if ruling.is_echo else "unwritten",
+                "overlap": ruling.overlap,
+                "sure": ruling.is_sure,
+                "read_by": ruling.read_by,
+                "caveat": ruling.caveat,
+                "echoes": matches[:echoes],
+                "near": matches[echoes : echoes + _NEAR],
+            }
         )
 
     def _embed(self, text: str) -> Vectors:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 
 from almanac_brain.adapters import Adapter, configured
-from almanac_brain.catalog import BrainModel
+from almanac_brain.catalog import BrainModel, choose
 from almanac_brain.prompting import Prompter
+from almanac_brain.quantised.files import has_quantised_file, quantised_file
 from almanac_brain.runtimes.base import Job, Runtime
 from almanac_contracts.models import BrainRequest
 from almanac_serving.pretrained import loading_pretrained
 from almanac_serving.progress import Progress, silent
 from almanac_serving.settings import Settings
-from almanac_serving.weights import fetch
+from almanac_serving.weights import fetch, is_on_disk
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class Loaded:
         return identity
 
 
+def must_download(settings: Settings) -> bool:
+    model = choose(settings)
+    if model.quantisation and has_quantised_file(model.id, model.quantisation):
+        return False
+    return not (settings.brain_upstream_url or is_on_disk(model.id))
+
+
 def load_brain(settings: Settings, progress: Progress = silent) -> Loaded:
     model, adapter = configured(settings)
     runtime = _runtime(settings, model, adapter, progress)
@@ -56,8 +64,6 @@ def _runtime(
             url, model.id, with_adapter=adapter is not None, prefix_cache=prefix_cache
         )
     if model.quantisation and settings.brain_quantised:
-        from almanac_brain.quantised.files import quantised_file
-
         weights = quantised_file(model.id, model.quantisation, progress)
     else:
         weights = fetch(model.id, "ALMANAC_BRAIN_MODEL", progress)

@@ -42,7 +42,7 @@ def excuse(error: AlmanacError) -> str:
             cause = "The language model is still loading"
         case _:
             cause = "The language model is unavailable"
-    return f"{cause}, so this reply comes from templates. Verdicts, gaps and plans don't need it."
+    return f"{cause}, so this reply comes from templates. Verdicts, gaps and plans still work."
 
 
 @dataclass(frozen=True)

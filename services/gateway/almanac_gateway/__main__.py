@@ -21,7 +21,7 @@ def serve(host: Host = LOOPBACK, port: Port = 7860) -> None:
         from almanac_serving.progress import terminal_progress
 
         settings, warmed_up = GatewaySettings(), Event()
-        wiring = Wiring(settings, progress=start.enter_context(terminal_progress()))
+        wiring = Wiring(settings, progress=start.enter_context(terminal_progress()), waits="never")
         with listening(create_app(wiring, settings, warmed_up), settings, host, port) as url:
             typer.echo(f"Loading {wiring.embedder.status().id} and the field...", err=True)
             warm_up(wiring, settings)

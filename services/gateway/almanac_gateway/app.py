@@ -18,6 +18,7 @@ from almanac_brain import routes as brain_routes
 from almanac_contracts import errors
 from almanac_contracts.limits import MAX_BUNDLE_BYTES
 from almanac_embed import routes as embed_routes
+from almanac_embed.reader import routes as reader_routes
 from almanac_gateway.gradio_api import add_endpoints
 from almanac_gateway.guards.admission import Admission
 from almanac_gateway.guards.browsers import BrowserRules
@@ -64,7 +65,7 @@ def create_app(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> g
     """Returns the gateway's app, with no model loaded. `/readyz` fails until `warmed_up` is set."""
     app = _Server(
         title="The Unwritten Almanac: gateway",
-        description="Verdicts, gaps and conversations, and the three models in OpenAI's shapes.",
+        description="Verdicts, gaps and conversations, and the models in OpenAI's shapes.",
         version=version("unwritten-almanac"),
         generate_unique_id_function=lambda route: route.name,
         lifespan=lifespan,
@@ -123,13 +124,14 @@ def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
         dependencies=[Security(HTTPBearer(auto_error=False, description=_KEYS))],
         responses=documented(errors.UnauthorizedError, errors.RateLimitedError),
     )
-    statuses = (wiring.brain.status, wiring.embedder.status, wiring.transcriber.status)
+    served = (wiring.brain, wiring.embedder, wiring.transcriber, wiring.reader, wiring.speaker)
     for models in (
         brain_routes.router(wiring.brain),
         embed_routes.router(wiring.embedder),
+        reader_routes.router(wiring.reader),
         asr_routes.router(wiring.transcriber),
         tts_routes.router(wiring.speaker),
-        models_router(*statuses, wiring.speaker.status),
+        models_router(*(model.status for model in served)),
     ):
         routes.include_router(models, tags=["Models"])
     routes.include_router(

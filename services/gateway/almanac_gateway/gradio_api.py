@@ -48,16 +48,17 @@ def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -
                     yield event.model_dump(mode="json")
 
     # These three give JSON text, because Gradio hands an MCP client the `repr` of anything else.
-    def check(idea: str, field: str = "", request: gr.Request = None) -> str:
+    def check(idea: str, field: str = "", quick: bool = False, request: gr.Request = None) -> str:
         """Has this idea already been built at the event? Gives JSON: a verdict and its citations.
 
         Args:
             idea: What the project would do, and for whom, in a sentence or two.
             field: The event whose projects are searched. Leave empty for the default.
+            quick: Skips the reading of the closest pages, which is faster and less often right.
         """
         with _as_gradio_errors():
-            where = str(field or settings.default_field)
-            return advisor.check(str(idea), where, keyed=is_keyed(request)).model_dump_json()
+            where, keyed = str(field or settings.default_field), is_keyed(request)
+            return advisor.check(str(idea), where, keyed=keyed, quick=bool(quick)).model_dump_json()
 
     def search(query: str, n: int = 5, field: str = "", request: gr.Request = None) -> str:
         """Find the event's projects on a topic. Gives JSON: the matches, best first.

@@ -56,10 +56,16 @@ def warm_up(wiring: Wiring, settings: GatewaySettings) -> None:
     if isinstance(wiring.embedder, Loadable):
         wiring.embedder.load()
     _first_verdict(wiring, settings)
-    for model in (wiring.brain, wiring.transcriber):
+    # Without the reader, verdicts go on and say so. `start` keeps trying.
+    with suppress(AlmanacError):
+        if isinstance(wiring.reader, Loadable):
+            wiring.reader.load()
+    for model in (wiring.reader, wiring.brain, wiring.transcriber):
         if isinstance(model, Loadable):
             model.start()
     Thread(target=_warm_up_router, args=[wiring], name="warm up", daemon=True).start()
+    for opinion in filter(None, (wiring.stages.reader, wiring.stages.brain)):
+        Thread(target=opinion.prepare_quietly, name="calibrate", daemon=True).start()
 
 
 def wait_for_a_signal() -> None:
@@ -78,7 +84,7 @@ def _first_verdict(wiring: Wiring, settings: GatewaySettings) -> None:
     )
     def ask() -> None:
         try:
-            wiring.advisor.check(FIRST_IDEA, settings.default_field, keyed=True)
+            wiring.advisor.check(FIRST_IDEA, settings.default_field, keyed=True, quick=True)
         except DamagedFieldError as error:
             # The other fields go on, and this one answers as soon as it is repaired.
             report(str(error))

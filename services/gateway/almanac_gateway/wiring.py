@@ -7,12 +7,13 @@ it touches and an image needs only the extras of the adapters that it runs.
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from almanac_contracts.audio import Speaker, Transcriber
 from almanac_contracts.conversations import ConversationStore
 from almanac_contracts.errors import UnknownFieldError
-from almanac_contracts.models import Brain, MeteredEmbedder
+from almanac_contracts.models import Brain, MeteredEmbedder, Reader
+from almanac_serving.progress import Progress, silent
 from almanac_serving.settings import Settings
 
 if TYPE_CHECKING:
@@ -20,10 +21,11 @@ if TYPE_CHECKING:
     from almanac_index.build import Builder
     from almanac_search.library import FieldLibrary
     from almanac_search.stores import FieldStore
+    from almanac_search.verdict.stages import Stages
     from almanac_serving.client import ServiceClient
-    from almanac_serving.progress import Progress
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Waiting = Literal["never", "unless the brain must be downloaded", "always"]
 
 
 @runtime_checkable
@@ -39,19 +41,22 @@ class Wiring:
     """The product's parts, as the settings choose them.
 
     `prebuilt` holds fields and caches in place of the home; `on_gpu` wraps each GPU call.
+    `waits` says whether a verdict waits for a reader or a brain that is not ready.
     """
 
     def __init__(
         self,
         settings: Settings | None = None,
         *,
-        progress: "Progress | None" = None,
+        progress: Progress = silent,
         prebuilt: Path | None = None,
         on_gpu: Decorator | None = None,
+        waits: Waiting = "unless the brain must be downloaded",
     ) -> None:
         self.settings = settings or Settings()
         self._progress = progress
         self._on_gpu = on_gpu
+        self._waits = waits
         self.fields_dir = (prebuilt or self.settings.home) / "fields"
         self.cache_dir = (prebuilt or self.settings.home) / "cache"
 
@@ -64,6 +69,30 @@ class Wiring:
         from almanac_embed.local import LocalEmbedder
 
         return LocalEmbedder(self.settings)
+
+    @cached_property
+    def reader(self) -> Reader:
+        if self.settings.embed_url:
+            from almanac_embed.reader.client import HttpReader
+
+            return HttpReader(self.settings.embed_url, key=self.settings.service_key)
+        from almanac_embed.reader.local import LocalReader
+
+        return LocalReader(self.settings)
+
+    @cached_property
+    def stages(self) -> "Stages":
+        from almanac_search.verdict.opinion import Opinion
+        from almanac_search.verdict.stages import Stages
+
+        waits, cache = self._waits != "never", self.cache_dir
+        progress = self._progress if waits else silent
+        for_brain = self._waits == "always" or (waits and not self._must_download_brain())
+        at_once = self.settings.max_replies
+        return Stages(
+            Opinion.of_reader(self.reader, cache, waits=waits, progress=progress),
+            Opinion.of_brain(self.brain, cache, at_once, waits=for_brain, progress=progress),
+        )
 
     @cached_property
     def brain(self) -> Brain:
@@ -114,18 +143,15 @@ class Wiring:
     @cached_property
     def builder(self) -> "Builder":
         from almanac_index.build import Builder
-        from almanac_serving.progress import silent
 
-        return Builder(
-            self.store, self.embedder, cache=self.cache_dir, progress=self._progress or silent
-        )
+        return Builder(self.store, self.embedder, cache=self.cache_dir, progress=self._progress)
 
     @cached_property
     def library(self) -> "FieldLibrary":
         from almanac_search.library import FieldLibrary
 
         # Where an index-builder service runs, building is its job alone.
-        return FieldLibrary(self.builder, builds_default=not self.settings.index_url)
+        return FieldLibrary(self.builder, self.stages, builds_default=not self.settings.index_url)
 
     @cached_property
     def conversations(self) -> ConversationStore:
@@ -150,3 +176,10 @@ class Wiring:
             brain_routes=self.settings.models == "full",
             max_replies=self.settings.max_replies,
         )
+
+    def _must_download_brain(self) -> bool:
+        if self.settings.brain_url:
+            return False
+        from almanac_brain.loading import must_download
+
+        return must_download(self.settings)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,6 +36,8 @@ def chat(
 
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress)
+        if not brain:
+            wiring.stages = replace(wiring.stages, brain=None)
         advisor = wiring.advisor
         field = field or (advisor.memory.get(session).field if session else DEFAULT_FIELD)
         info = wiring.library.open(field, keyed=True).info

@@ -1,20 +1,19 @@
 """`almanac check`: the verdict on one idea, or on a file of them."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from almanac_cli.tables import print_line
-from almanac_cli.verdicts import print_citations, print_seal
+from almanac_cli.verdicts import print_citations, print_seal, verdict_word
 from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.verdicts import Check
 from almanac_serving.text_file import read_lines
-
-if TYPE_CHECKING:
-    from almanac_advisor.advisor import Advisor
 
 app = typer.Typer()
 
@@ -29,30 +28,35 @@ def check(
     field: Annotated[
         str, typer.Option(metavar="NAME", help="Several, joined by commas, are searched together.")
     ] = DEFAULT_FIELD,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Skip the reading of the closest pages.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON an idea.")] = False,
 ) -> None:
     """Say whether an idea has been built, and by whom."""
-    from almanac_gateway.wiring import Wiring
+    from almanac_gateway.wiring import Waiting, Wiring
     from almanac_serving.progress import terminal_progress
 
     if (idea is None) == (batch is None):
         raise typer.BadParameter("Give one idea, or --batch FILE.")
     ideas = read_lines(batch) if batch else []
     with terminal_progress() as progress:
-        wiring = Wiring(progress=progress)
+        waits: Waiting = "always" if batch else "unless the brain must be downloaded"
+        wiring = Wiring(progress=progress, waits=waits)
         wiring.library.open(field, keyed=True)
+    judge = partial(wiring.advisor.check, field=field, keyed=True, quick=quick)
     if idea is not None:
-        _show(wiring.advisor.check(idea, field, keyed=True), as_json)
-    elif not _check_all(wiring.advisor, ideas, field, as_json):
+        _show(judge(idea), as_json)
+    elif not _check_all(judge, ideas, as_json):
         raise typer.Exit(1)
 
 
-def _check_all(advisor: "Advisor", ideas: list[str], field: str, as_json: bool) -> bool:
+def _check_all(judge: Callable[[str], Check], ideas: list[str], as_json: bool) -> bool:
     """Whether every idea got a verdict. One that is refused still gets its line."""
     judged = True
     for number, idea in enumerate(ideas, 1):
         try:
-            _show(advisor.check(idea, field, keyed=True), as_json)
+            _show(judge(idea), as_json)
         except (BadInputError, TooLargeError) as error:
             judged = False
             typer.echo(f"almanac: line {number}: {error}", err=True)
@@ -65,7 +69,7 @@ def _show(result: Check, as_json: bool) -> None:
     if as_json:
         typer.echo(json.dumps(result.model_dump(mode="json")))
         return
-    print_line(f"{result.verdict.upper()}: {result.idea}")
+    print_line(f"{verdict_word(result)}: {result.idea}")
     if result.question:
         typer.echo(f"{result.question}\n")
         return

@@ -37,18 +37,28 @@ def index(
     force: Annotated[
         bool, typer.Option("--force", help="Accept a source that lacks most of the field's pages.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be read. It loads no model.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Build a field from an event's projects. Run it again to refresh or repair the field."""
     from almanac_gateway.wiring import Wiring
+    from almanac_index.build.dry_run import DryRun, read_as_built
+    from almanac_index.build.summary import BuildSummary
     from almanac_index.packs import load_pack
     from almanac_serving.progress import terminal_progress
 
     chosen = load_pack(pack) if pack else None
+    if dry_run and source is None:
+        raise typer.BadParameter("--dry-run needs a SOURCE.")
+    summary: BuildSummary | DryRun
     with terminal_progress() as progress:
         builder = Wiring(progress=progress).builder
         if source is None:
             summary = builder.rebuild(field, pack=chosen, private=private)
+        elif dry_run:
+            summary = read_as_built(builder, source, field, column or ())
         else:
             summary = builder.index(
                 source, field, columns=column or (), pack=chosen, private=private, force=force

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from almanac_cli.tables import print_line, print_table
-from almanac_cli.verdicts import print_citations
+from almanac_cli.verdicts import print_citations, verdict_word
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.reviews import Review
@@ -50,7 +50,7 @@ def review(
 def _show(result: Review) -> None:
     check = result.check
     own = f", not counting your own page {result.itself.page}" if result.itself else ""
-    print_line(f"{check.verdict.upper()}: {result.title}")
+    print_line(f"{verdict_word(check)}: {result.title}")
     typer.echo(check.question or f"{check.searched:,} pages of {check.field} were searched{own}.")
     typer.echo()
     print_citations(check)

@@ -8,20 +8,24 @@ from tempfile import TemporaryFile
 from almanac_cli.doctor.findings import Finding, examine
 from almanac_contracts.audio import Transcriber
 from almanac_contracts.errors import ModelUnavailableError, UnknownSessionError
-from almanac_contracts.models import Brain, Embedder
+from almanac_contracts.models import Brain, Embedder, Reader
 from almanac_gateway.wiring import Loadable, Wiring
+
+Model = Embedder | Reader | Brain | Transcriber
 
 
 def examine_installation(wiring: Wiring) -> Iterator[Finding]:
     settings = wiring.settings
     yield examine("home", partial(_home, wiring), "Point ALMANAC_HOME at a folder you can write.")
-    models: list[tuple[str, str | None, Callable[[], Embedder | Brain | Transcriber]]] = [
+    models: list[tuple[str, str | None, Callable[[], Model]]] = [
         ("embed", settings.embed_url, lambda: wiring.embedder),
+        ("reader", settings.embed_url, lambda: wiring.reader),
         ("brain", settings.brain_url, lambda: wiring.brain),
         ("asr", settings.asr_url, lambda: wiring.transcriber),
     ]
     for role, url, model in models:
-        yield examine(role, partial(_model, model), _start(role, role) if url else "")
+        service = "embed" if role == "reader" else role
+        yield examine(role, partial(_model, model), _start(service, service) if url else "")
     yield examine(
         "conversations",
         partial(_conversations, wiring),
@@ -58,7 +62,7 @@ def _home(wiring: Wiring) -> str:
     return str(home)
 
 
-def _model(get: Callable[[], Embedder | Brain | Transcriber]) -> str:
+def _model(get: Callable[[], Model]) -> str:
     model = get()
     if isinstance(model, Loadable):
         model.load()

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from importlib.resources import files
 from string import Template
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -11,6 +11,7 @@ from almanac_asr import catalog as asr
 from almanac_brain import catalog as brain
 from almanac_contracts.fields import FieldInfo
 from almanac_embed import catalog as embed
+from almanac_embed.reader import catalog as reader
 from almanac_serving.settings import Settings
 from almanac_serving.weights import Weights
 
@@ -23,12 +24,13 @@ class Model(NamedTuple):
 
 
 def models_of(settings: Settings) -> list[Model]:
-    talks, reads, hears = brain.choose(settings), embed.choose(settings), asr.choose(settings)
-    return [
-        Model("brain", talks.id, talks.parameters, talks.licence),
-        Model("embed", reads.id, reads.parameters, reads.licence),
-        Model("asr", hears.id, hears.parameters, hears.licence),
-    ]
+    chosen: dict[str, Any] = {
+        "brain": brain.choose(settings),
+        "embed": embed.choose(settings),
+        "reader": reader.choose(settings),
+        "asr": asr.choose(settings),
+    }
+    return [Model(role, it.id, it.parameters, it.licence) for role, it in chosen.items()]
 
 
 def fill(template: str, **values: object) -> str:

@@ -30,6 +30,14 @@ class Probe(Value):
         return self
 
 
+class Pair(Value):
+    """An idea and a page's excerpt, as the reader and the brain are shown them."""
+
+    idea: str
+    page: str
+    same: bool
+
+
 @dataclass(frozen=True)
 class Example:
     name: str
@@ -58,6 +66,11 @@ def shipped_examples(part: Literal["fit", "held-out"]) -> list[Example]:
         )
         for name in names
     ]
+
+
+def labelled_pairs() -> list[Pair]:
+    """Returns the pairs that calibrate a reader or a brain. The reader is not trained on them."""
+    return [*map(Pair.model_validate_json, _lines("pairs.jsonl"))]
 
 
 def brief_ideas() -> list[str]:

@@ -6,9 +6,8 @@ from filelock import FileLock
 from huggingface_hub import cached_assets_path
 
 from almanac_brain.catalog import Quantisation
-from almanac_brain.quantised.conversion import write_gguf
 from almanac_serving.progress import Progress, silent
-from almanac_serving.weights import fetch, is_available, require_room
+from almanac_serving.weights import fetch, is_available, is_on_disk, require_room
 
 SETTING = "ALMANAC_BRAIN_MODEL"
 # A change to what `write_gguf` writes takes a new folder.
@@ -17,13 +16,19 @@ _FORMAT = "gguf-1"
 _SHARE_OF_WEIGHTS = {"Q4_0": 0.35, "Q8_0": 0.55}
 
 
+def has_quantised_file(repo: str, how: Quantisation) -> bool:
+    return _made(repo, how).exists() or bool(how.published and is_on_disk(how.published))
+
+
 def quantised_file(repo: str, how: Quantisation, progress: Progress = silent) -> Path:
-    folder = cached_assets_path("unwritten-almanac", _FORMAT, repo)
-    made = folder / f"{repo.rpartition('/')[2]}-{how.precision}.gguf"
+    made = _made(repo, how)
+    folder = made.parent
     if made.exists():
         return made
     if how.published and is_available(how.published):
         return fetch(how.published, SETTING, progress)
+    from almanac_brain.quantised.conversion import write_gguf
+
     weights = fetch(repo, SETTING, progress)
     with FileLock(folder / "lock"):
         if not made.exists():
@@ -34,3 +39,8 @@ def quantised_file(repo: str, how: Quantisation, progress: Progress = silent) ->
             write_gguf(weights, partial, how.precision, how.pre_tokenizer, progress)
             partial.replace(made)
     return made
+
+
+def _made(repo: str, how: Quantisation) -> Path:
+    folder = cached_assets_path("unwritten-almanac", _FORMAT, repo)
+    return folder / f"{repo.rpartition('/')[2]}-{how.precision}.gguf"

@@ -7,7 +7,7 @@ from typing import Any
 
 from almanac_contracts.errors import ModelUnavailableError
 from almanac_embed.reader.catalog import SETTING
-from almanac_serving.pretrained import loading_pretrained
+from almanac_serving.pretrained import cpu_has_bfloat16, loading_pretrained
 
 _LONGEST_WINDOW = 512
 # Special tokens, and any that joining two texts adds.
@@ -33,6 +33,8 @@ class CrossEncoder:
             )
         if adapter:
             _merge(self._model, adapter)
+        if cpu_has_bfloat16():
+            self._model.to(torch.bfloat16)
         # The model's own tokenizer changes its settings on every call, so threads cannot share it.
         self._counter = Tokenizer.from_str(self._tokenizer.backend_tokenizer.to_str())
         self._counter.no_truncation()
@@ -59,7 +61,8 @@ class CrossEncoder:
             *texts, padding=True, truncation=True, split_special_tokens=True, return_tensors="pt"
         )
         with torch.inference_mode():
-            odds: list[float] = log_odds(self._model(**inputs).logits, self._model.config).tolist()
+            logits = self._model(**inputs).logits.float()
+        odds: list[float] = log_odds(logits, self._model.config).tolist()
         return odds
 
 

@@ -22,6 +22,7 @@ class Models(Value):
     brain: ModelStatus
     asr: ModelStatus
     embed: ModelStatus
+    reader: ModelStatus
 
 
 class OnDemandModels(Value):
@@ -91,6 +92,7 @@ def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRo
                 brain=wiring.brain.status(),
                 asr=wiring.transcriber.status(),
                 embed=wiring.embedder.status(),
+                reader=wiring.reader.status(),
             ),
             on_demand=OnDemandModels(tts=wiring.speaker.status()),
             fields=fields,

@@ -37,7 +37,8 @@ def run(prebuilt: Path) -> None:
     # waits for ever on threads that the fork left behind.
     os.register_at_fork(after_in_child=gc.freeze)
     settings, gpu, warmed_up = space_settings(), ZeroGpu(), Event()
-    wiring = Wiring(settings, prebuilt=prebuilt, on_gpu=gpu.run if gpu.is_present else None)
+    on_gpu = gpu.run if gpu.is_present else None
+    wiring = Wiring(settings, prebuilt=prebuilt, on_gpu=on_gpu, waits="never")
     # ZeroGPU sets aside the weights that are on the GPU at launch, so they must be there by then.
     for model in (wiring.brain, wiring.transcriber) if gpu.is_present else ():
         try:

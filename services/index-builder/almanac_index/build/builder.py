@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from almanac_contracts.errors import BadInputError, UnavailableError
@@ -27,6 +28,8 @@ from almanac_search.stores.store import (
     valid_name,
     why_stale,
 )
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.fitting import calibrate
 from almanac_serving.progress import Progress, silent
 
 
@@ -52,12 +55,7 @@ class Builder:
         """Builds the field from `hf:ORG`, a file or a folder; again, refreshes or repairs it."""
         with self._holding(name) as previous:
             columns = merge_columns(previous.columns, columns)
-            harvest = read_source(
-                source,
-                columns=columns,
-                cache=self.cache,
-                advance=lambda done, total: self.progress("Reading the source", done, total),
-            )
+            harvest = self.read(source, columns)
             draft = replace(_drafted(name, harvest, previous), columns=columns)
             return self._publish(_with(draft, pack, private), previous, harvest, force)
 
@@ -100,6 +98,14 @@ class Builder:
             if self.store.current(name) is None:
                 raise unknown_field(name, self.store.names())
             self.store.remove(name)
+
+    def read(self, source: str, columns: Sequence[str]) -> Harvest:
+        advance = partial(self.progress, "Reading the source")
+        return read_source(source, columns=columns, cache=self.cache, advance=advance)
+
+    def calibrate(self, stored: bytes = b"") -> Calibration:
+        advance = partial(self.progress, "Calibrating the verdict")
+        return calibrate(self.embedder, self.cache, advance, stored)
 
     def assemble(self, draft: Draft, previous: Build | None) -> Build:
         """Does the costly work. A subclass may do it elsewhere."""

@@ -1,14 +1,17 @@
 """Shows what a build would publish, with no model and no change to the field."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from textwrap import shorten
 
 from almanac_contracts.base import Value
-from almanac_index.build.builder import merge_columns
+from almanac_index.build.builder import Builder, merge_columns
 from almanac_index.build.numbering import number_pages
-from almanac_index.build.predecessor import Predecessor
-from almanac_index.sources import Remark, read_source
-from almanac_serving.progress import Progress
+from almanac_index.build.predecessor import read_predecessor
+from almanac_index.build.summary import printable, tallies
+from almanac_index.sources import Remark
+from almanac_search.stores.store import valid_name
+
+_SHOWN_CHARS = 100
 
 
 class ReadPage(Value):
@@ -25,22 +28,21 @@ class DryRun(Value):
     skipped: tuple[Remark, ...]
     warnings: tuple[Remark, ...]
 
+    def describe(self) -> str:
+        lines = [
+            printable(f"{page.title} {page.url or ''}: {shorten(page.text, _SHOWN_CHARS)}")
+            for page in self.pages
+        ]
+        lines += [f"Skipped {tally.describe()}" for tally in tallies(self.skipped)]
+        lines += [f"Warning on {tally.describe()}" for tally in tallies(self.warnings)]
+        counts = f"Pages: {len(self.pages):,}. Skipped: {len(self.skipped):,}."
+        return "\n".join([*lines, f"{counts} Nothing was stored."])
 
-def dry_run(
-    source: str,
-    name: str,
-    previous: Predecessor,
-    columns: Sequence[str],
-    cache: Path,
-    progress: Progress,
-) -> DryRun:
+
+def read_as_built(builder: Builder, source: str, name: str, columns: Sequence[str]) -> DryRun:
     """Reads a source as a build of the field would, with the field's own columns and ids."""
-    harvest = read_source(
-        source,
-        columns=merge_columns(previous.columns, columns),
-        cache=cache,
-        advance=lambda done, total: progress("Reading the source", done, total),
-    )
+    previous = read_predecessor(builder.store, valid_name(name))
+    harvest = builder.read(source, merge_columns(previous.columns, columns))
     pages, _ = number_pages(name, harvest.records, previous)
     shown = tuple(
         ReadPage(

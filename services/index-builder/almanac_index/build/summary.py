@@ -10,11 +10,15 @@ from almanac_contracts.fields import FieldInfo
 from almanac_contracts.pages import Page, Record
 from almanac_index.build.predecessor import Predecessor
 from almanac_index.sources import Harvest, Remark
+from almanac_search.atlas.layout import spread
 from almanac_search.stores.store import Build
+from almanac_search.verdict.calibration import Calibration
+from almanac_search.verdict.language import foreign_share, unread_notice
 
 _PLACES_NAMED = 5
 _REMOVED_PAGES_NAMED = 50
 _TITLE_CHARS = 60
+_PAGES_SAMPLED = 1_000
 _from_source = attrgetter(*Record.model_fields)
 
 
@@ -26,7 +30,7 @@ class Tally(Value):
 
     def describe(self) -> str:
         places = ", ".join(self.where) + (", ..." if self.count > len(self.where) else "")
-        return _printable(f"{self.count:,}: {self.reason} ({places})")
+        return printable(f"{self.count:,}: {self.reason} ({places})")
 
 
 class RemovedPage(Value):
@@ -41,10 +45,10 @@ class RemovedPage(Value):
 
 def name_pages(pages: Sequence[RemovedPage], most: int) -> str:
     named = ", ".join(f"{p.title[:_TITLE_CHARS]} (page {p.page})".strip() for p in pages[:most])
-    return _printable(named) + (f" and {len(pages) - most:,} more" if len(pages) > most else "")
+    return printable(named) + (f" and {len(pages) - most:,} more" if len(pages) > most else "")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Titles, file names and cells come from the source, and must not steer the terminal."""
     return "".join(filter(str.isprintable, text))
 
@@ -56,7 +60,7 @@ class BuildSummary(Value):
     removed: int
     unchanged: int
     removed_pages: tuple[RemovedPage, ...] = ()
-    # What a repair found, and what it could not bring back.
+    # What a repair found and could not bring back, and what the embedder cannot read.
     notes: tuple[str, ...] = ()
     # Rows that gave no page, and rows that lost a value on the way.
     skipped: tuple[Tally, ...] = ()
@@ -95,13 +99,21 @@ def summarise(build: Build, previous: Predecessor, harvest: Harvest | None) -> B
         removed=len(removed),
         unchanged=len(kept) - changed,
         removed_pages=removed,
-        notes=previous.notes,
-        skipped=_tallies(harvest.skipped if harvest else ()),
-        warnings=_tallies(harvest.warnings if harvest else ()),
+        notes=(*previous.notes, *_on_languages(build)),
+        skipped=tallies(harvest.skipped if harvest else ()),
+        warnings=tallies(harvest.warnings if harvest else ()),
     )
 
 
-def _tallies(remarks: Sequence[Remark]) -> tuple[Tally, ...]:
+def _on_languages(build: Build) -> list[str]:
+    if Calibration.from_bytes(build.parts["calibration"]).multilingual:
+        return []
+    sample = [build.entries[row].page for row in spread(len(build.entries), _PAGES_SAMPLED)]
+    notice = unread_notice(foreign_share(sample))
+    return [f"{notice} To read them, name a multilingual ALMANAC_EMBED_MODEL."] if notice else []
+
+
+def tallies(remarks: Sequence[Remark]) -> tuple[Tally, ...]:
     places = defaultdict(list)
     for remark in remarks:
         places[remark.reason].append(remark.where)

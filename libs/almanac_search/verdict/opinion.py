@@ -1,0 +1,154 @@
+"""One model's calibrated opinion on whether pages do an idea, given in time or not at all."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
+from pathlib import Path
+from threading import BoundedSemaphore, Event, Lock, Thread
+from typing import Self
+
+from cachetools import LRUCache
+
+from almanac_contracts.errors import (
+    AlmanacError,
+    BusyError,
+    ModelLoadingError,
+    ModelUnavailableError,
+)
+from almanac_contracts.models import Brain, Reader
+from almanac_search.verdict.asking import ask_brain, ask_reader
+from almanac_search.verdict.scale import Scale, fit_scale, scale_path, stored_scale
+from almanac_serving.progress import Progress, silent
+
+logger = logging.getLogger(__name__)
+
+Ask = Callable[[str, Sequence[str], Event], list[float]]
+
+_PATIENCE_SECONDS = 30
+# A few seconds of the reader's work on one core.
+_READINGS_AT_ONCE = 24
+# So that an idea gets the same verdict twice, and a gap is read once.
+_REMEMBERED = 20_000
+
+
+class Opinion:
+    """With `waits`, a model that is not loaded or calibrated yet is waited for, with `progress`."""
+
+    def __init__(
+        self,
+        model: Reader | Brain,
+        ask: Ask,
+        cache: Path,
+        at_once: int,
+        *,
+        waits: bool = True,
+        progress: Progress = silent,
+    ) -> None:
+        self._model = model
+        self._ask = ask
+        self._cache = cache
+        self._waits = waits
+        self._progress = progress
+        self._places = BoundedSemaphore(at_once)
+        self._threads = ThreadPoolExecutor(at_once, "opinion")
+        self._scales: dict[str, Scale] = {}
+        self._calibrating = Lock()
+        self._answers: LRUCache[bytes, float] = LRUCache(_REMEMBERED)
+        self._answers_lock = Lock()
+
+    @classmethod
+    def of_reader(
+        cls, reader: Reader, cache: Path, *, waits: bool = True, progress: Progress = silent
+    ) -> Self:
+        ask = partial(ask_reader, reader)
+        return cls(reader, ask, cache, _READINGS_AT_ONCE, waits=waits, progress=progress)
+
+    @classmethod
+    def of_brain(
+        cls,
+        brain: Brain,
+        cache: Path,
+        at_once: int = 4,
+        *,
+        waits: bool = True,
+        progress: Progress = silent,
+    ) -> Self:
+        return cls(brain, partial(ask_brain, brain), cache, at_once, waits=waits, progress=progress)
+
+    def prepare(self) -> Scale:
+        """Returns the model's scale, after loading and calibrating the model if need be."""
+        identity = self._model.identity()
+        with self._calibrating:
+            if not (scale := self._known_scale(identity)):
+                scale = self._scales[identity] = fit_scale(
+                    lambda idea, page: self._ask(idea, [page], Event())[0],
+                    scale_path(identity, self._cache),
+                    partial(self._progress, f"Calibrating {self._model.status().id}"),
+                )
+        return scale
+
+    def ask(self, idea: str, pages: Sequence[str]) -> list[float] | None:
+        """Returns each page's log-odds, or nothing from a model that was found not to help.
+
+        Raises an `AlmanacError` if the model is not ready, or is down or busy.
+        """
+        self._require_ready()
+        identity = self._model.identity()
+        scale = self._known_scale(identity) or self._new_scale()
+        if not scale.helps:
+            return None
+        keys = {p: hashlib.blake2b(ascii((identity, idea, p)).encode()).digest() for p in pages}
+        with self._answers_lock:
+            odds = {page: self._answers[key] for page, key in keys.items() if key in self._answers}
+        if new := [page for page in keys if page not in odds]:
+            odds |= zip(new, self._in_time(idea, new), strict=True)
+            with self._answers_lock:
+                self._answers.update({keys[page]: odds[page] for page in new})
+        return [scale.slope * odds[page] + scale.intercept for page in pages]
+
+    def _require_ready(self) -> None:
+        status = self._model.status()
+        if status.state == "down":
+            raise ModelUnavailableError(status.detail or f"{status.id} is down.")
+        if status.state != "ready" and not self._waits:
+            raise ModelLoadingError(f"{status.id} is still loading.")
+
+    def _known_scale(self, identity: str) -> Scale | None:
+        if identity not in self._scales and (
+            stored := stored_scale(scale_path(identity, self._cache))
+        ):
+            self._scales[identity] = stored
+        return self._scales.get(identity)
+
+    def _new_scale(self) -> Scale:
+        if self._waits:
+            return self.prepare()
+        if not self._calibrating.locked():
+            # Without the request's context, so that ZeroGPU charges no visitor for it.
+            Thread(target=self.prepare_quietly, name="calibrate", daemon=True).start()
+        raise ModelLoadingError("It is being calibrated.")
+
+    def prepare_quietly(self) -> None:
+        """Does as `prepare`, but leaves a failure for the next verdict to try again."""
+        try:
+            self.prepare()
+        except AlmanacError as error:
+            logger.warning("%s is not calibrated yet. %s", self._model.status().id, error)
+
+    def _in_time(self, idea: str, pages: Sequence[str]) -> list[float]:
+        cancel = Event()
+        if self._waits:
+            return self._ask(idea, pages, cancel)
+        if not self._places.acquire(blocking=False):
+            raise BusyError("It is reading for as many as it can.")
+        # ZeroGPU finds whom to charge in the request's context variables.
+        answer = self._threads.submit(copy_context().run, self._ask, idea, pages, cancel)
+        answer.add_done_callback(lambda _: self._places.release())
+        try:
+            return answer.result(_PATIENCE_SECONDS)
+        except TimeoutError:
+            cancel.set()
+            raise BusyError("It did not answer in time.") from None
