@@ -30,6 +30,14 @@ ARG TORCH_BACKEND
 RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
 USER almanac
 
+# The wheel of llama.cpp needs OpenMP, which comes with the compiler.
+FROM compiler AS vision
+ARG EXTRAS=brain,vision,quantised
+ARG FOLDERS=services/brain
+ARG TORCH_BACKEND=cpu
+RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
+USER almanac
+
 FROM compiler AS asr
 ARG EXTRAS=asr,nemo,transformers
 ARG FOLDERS=services/asr

@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 # The tests run a dozen servers at once, and thread pools that spin would starve each other.
 PYTEST := PYTHONUNBUFFERED=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --verbose --durations 10
+# Built for an AMX Xeon by GCC 12, llama.cpp dies of an illegal instruction on a quantised model.
+export CMAKE_ARGS ?= -DGGML_NATIVE=OFF
 PRECOMPUTED := libs/almanac_search/precomputed
 MODELS ?= $(or $(ALMANAC_MODELS),compact)
 
@@ -37,6 +39,7 @@ contracts: .venv/.dev
 precomputed: .venv/.compact
 	rm -rf $(PRECOMPUTED) .cache/precomputing
 	ALMANAC_MODELS=compact ALMANAC_HOME=.cache/precomputing $(BIN)/almanac check "a kite log for beaches"
+	ALMANAC_MODELS=compact ALMANAC_HOME=.cache/precomputing $(BIN)/almanac doctor
 	mv .cache/precomputing/cache $(PRECOMPUTED)
 
 # Keeps the pins that still fit. Remove a line from constraints.txt to move that one on.

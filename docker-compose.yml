@@ -39,6 +39,7 @@ services:
     environment:
       ALMANAC_MODELS: full
       ALMANAC_BRAIN_URL: http://brain:8000
+      ALMANAC_VISION_URL: http://vision:8000
       ALMANAC_ASR_URL: http://asr:8000
       ALMANAC_TTS_URL: http://tts:8000
       ALMANAC_EMBED_URL: http://embed:8000
@@ -66,8 +67,21 @@ services:
       ALMANAC_BRAIN_MODEL: ${ALMANAC_BRAIN_MODEL:-}
       ALMANAC_BRAIN_ADAPTER: ${ALMANAC_BRAIN_ADAPTER:-}
       ALMANAC_BRAIN_UPSTREAM_URL: http://vllm:8000
+      ALMANAC_VISION_URL: http://vision:8000
       HF_TOKEN: ${HF_TOKEN:-}
     volumes: ["models:/models", "adapters:/adapters"]
+    healthcheck: *ready
+
+  # It downloads nothing until somebody sends an image.
+  vision:
+    <<: *almanac
+    build: {context: ., target: vision}
+    command: python -m almanac_brain.vision --host 0.0.0.0 --port 8000
+    environment:
+      ALMANAC_MODELS: full
+      ALMANAC_VISION_MODEL: ${ALMANAC_VISION_MODEL:-}
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["models:/models"]
     healthcheck: *ready
 
   asr:

@@ -14,6 +14,13 @@ services:
       ALMANAC_MODELS: compact
       ALMANAC_BRAIN_UPSTREAM_URL: ""
 
+  vision:
+    image: almanac-vision-cpu
+    build:
+      args: {EXTRAS: "brain,vision,transformers"}
+    environment:
+      ALMANAC_MODELS: compact
+
   asr:
     image: almanac-asr-cpu
     build:

@@ -7,9 +7,13 @@ import pytest
 from almanac_brain.catalog import model_named
 from almanac_brain.quantised.files import quantised_file
 from almanac_embed.local import LocalEmbedder
+from almanac_embed.reader.local import LocalReader
+from almanac_gateway.wiring import Wiring
 from almanac_index.build import Builder
 from almanac_search.library import FieldLibrary
 from almanac_search.stores.files import FileStore
+from almanac_search.verdict.opinion import Opinion
+from almanac_search.verdict.stages import Stages
 from almanac_serving.settings import Settings
 from tests.support import models
 from tests.support.deployments import hub, lab, laptop, prebuilt, wheel  # noqa: F401
@@ -40,6 +44,15 @@ def _no_outside_settings(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("ALMANAC_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_default_brain(monkeypatch):
+    """A verdict leaves the default brain alone, whether or not this machine has its weights."""
+    asked = Wiring._must_download_brain
+    monkeypatch.setattr(
+        Wiring, "_must_download_brain", lambda self: not self.settings.brain_model or asked(self)
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -75,6 +88,19 @@ def compact_embedder():
     embedder = LocalEmbedder(Settings(models="compact"))
     embedder.load()
     return embedder
+
+
+@pytest.fixture(scope="session")
+def local_reader():
+    reader = LocalReader(Settings())
+    reader.load()
+    return reader
+
+
+@pytest.fixture(scope="session")
+def reading(local_reader, test_cache):
+    """The stages of a verdict with the real reader, and no brain."""
+    return Stages(Opinion.of_reader(local_reader, test_cache))
 
 
 @pytest.fixture

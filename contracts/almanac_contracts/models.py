@@ -1,4 +1,4 @@
-"""What the engine asks of the three models, wherever they run."""
+"""What the engine asks of the models, wherever they run."""
 
 from collections.abc import Generator, Sequence
 from threading import Event
@@ -76,10 +76,18 @@ class ToolCall(Value):
     arguments: dict[str, JsonValue] = {}
 
 
+class Picture(Value):
+    # A `data:` URL.
+    url: str
+    detail: Literal["auto", "low", "high"] = "auto"
+
+
 class ChatMessage(Value):
     role: Literal["system", "user", "assistant", "tool"]
     content: str = ""
     tool_calls: tuple[ToolCall, ...] = ()
+    # Shown before the content. Only the vision role takes them.
+    images: tuple[Picture, ...] = ()
 
 
 class BrainRequest(Value):

@@ -78,3 +78,4 @@ class Twin(Value):
     overlap: Probability
     passage_a: str
     passage_b: str
+    read_by: tuple[Stage, ...] = Field((), description="`reader` for a pair that was reworded.")

@@ -1,14 +1,14 @@
 """Finds resubmitted and near-identical entries.
 
 Two teams that had the same idea are not twins: that is an echo. Twins share their wording or their
-name as well as their meaning.
+name as well as their meaning, or else each says all that the other says, by the reader.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -17,8 +17,10 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorize
 
 from almanac_contracts.models import Vectors
 from almanac_contracts.packs import fold
-from almanac_contracts.verdicts import Twin
+from almanac_contracts.verdicts import Stage, Twin
 from almanac_search.search_index import Entry
+from almanac_search.verdict.excerpts import idea_excerpt
+from almanac_search.verdict.opinion import Opinion
 from almanac_search.verdict.words import stems
 
 # Each page is held against this many of its nearest, so a swarm of copies gives a linear list.
@@ -36,6 +38,9 @@ _RELATED_TITLES = 60
 _PRIOR, _MEANING, _NAME = -7.5, 4, 3
 # By the words in the shorter text: taglines share phrases by chance, and write-ups do not.
 _WORDING = {10: 9, 60: 15}
+# The reader reads the closest of the other pairs, both ways.
+_LEAST_MEANING_READ, _MOST_READ = 0.45, 300
+_REWORDED_ODDS = 2.5
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,28 @@ class _Pair:
         return float(expit(_PRIOR + _MEANING * self.meaning + wording + name))
 
 
-def find_twins(entries: Sequence[Entry], against: Sequence[Entry] | None = None) -> list[Twin]:
-    """Pairs within `entries`, or with `b` from `against`. The surest come first."""
-    twins = [_twin(pair) for pair in _pairs(entries, against) if pair.overlap >= 0.5]
+def find_twins(
+    entries: Sequence[Entry], against: Sequence[Entry] | None = None, reader: Opinion | None = None
+) -> list[Twin]:
+    """Returns pairs within `entries`, or with `b` from `against`. The surest come first."""
+    pairs = sorted(_pairs(entries, against), key=lambda pair: -pair.meaning)
+    twins = [_twin(pair, pair.overlap) for pair in pairs if pair.overlap >= 0.5]
+    close = [pair for pair in pairs if pair.overlap < 0.5 and pair.meaning >= _LEAST_MEANING_READ]
+    for pair in close[:_MOST_READ]:
+        if reader and (odds := _reworded(pair, reader)) >= 0:
+            twins.append(_twin(pair, float(expit(odds)), ("reader",)))
     return sorted(twins, key=lambda twin: (-twin.overlap, twin.a.page, twin.b.page))
+
+
+def _reworded(pair: _Pair, reader: Opinion) -> float:
+    """Returns the log-odds that each page does all that the other describes."""
+    odds = np.inf
+    for one, other in permutations((pair.a, pair.b)):
+        idea, page = (idea_excerpt(" ".join(entry.passages)) for entry in (one, other))
+        odds = min(odds, *(reader.ask(idea, [page]) or [-np.inf]))
+        if odds < _REWORDED_ODDS:
+            break
+    return odds - _REWORDED_ODDS
 
 
 def _pairs(entries: Sequence[Entry], against: Sequence[Entry] | None) -> Iterator[_Pair]:
@@ -132,7 +155,7 @@ def _name_likeness(a: str, b: str) -> float:
     return 1 if fold(a) == fold(b) else (longer[: len(shorter)] == shorter) / 2
 
 
-def _twin(pair: _Pair) -> Twin:
+def _twin(pair: _Pair, overlap: float, read_by: tuple[Stage, ...] = ()) -> Twin:
     a, b = pair.a, pair.b
     cosines = a.vectors[1:] @ b.vectors[1:].T
     # Of passages that match equally well, the earliest says most about the project.
@@ -140,7 +163,8 @@ def _twin(pair: _Pair) -> Twin:
     return Twin(
         a=a.page.ref(),
         b=b.page.ref(),
-        overlap=round(pair.overlap, 3),
+        overlap=round(overlap, 3),
+        read_by=read_by,
         passage_a=a.passages[i],
         passage_b=b.passages[j],
     )

@@ -31,12 +31,20 @@ class OnDemand(Generic[RuntimeT]):
         """Returns the model, or raises if it is still loading after a short wait."""
         if self._asked.acquire(blocking=False):
             self._loader.start()
-        deadline = monotonic() + PATIENCE_SECONDS
-        while (status := self._loader.status()).state == "loading":
-            if monotonic() >= deadline:
-                raise ModelLoadingError(f"{status.id} is still loading. Try again shortly.")
-            cancel.wait(_GLANCE_SECONDS)
-            stop_if_cancelled(cancel)
-        if status.state == "down":
+        wait_briefly(self._loader.status, cancel)
+        if (status := self._loader.status()).state == "down":
             raise ModelUnavailableError(status.detail)
         return self._loader.get()
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        self._loader.report(stage, done, total)
+
+
+def wait_briefly(status: Callable[[], ModelStatus], cancel: Event) -> None:
+    """Returns once a model is no longer loading, or raises after a short wait."""
+    deadline = monotonic() + PATIENCE_SECONDS
+    while (now := status()).state == "loading":
+        if monotonic() >= deadline:
+            raise ModelLoadingError(f"{now.id} is still loading. Try again shortly.")
+        cancel.wait(_GLANCE_SECONDS)
+        stop_if_cancelled(cancel)

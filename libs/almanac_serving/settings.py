@@ -11,7 +11,10 @@ from almanac_contracts.errors import BadInputError
 
 ModelSet = Literal["compact", "full"]
 # The settings that name weights.
-MODEL_SETTINGS = ("embed_model", "reader_model", "brain_model", "asr_model", "tts_model", "brain_adapter")
+MODEL_SETTINGS = (
+    *(f"{role}_model" for role in ("embed", "reader", "brain", "vision", "asr", "tts")),
+    "brain_adapter",
+)
 
 
 class Settings(BaseSettings):
@@ -28,6 +31,7 @@ class Settings(BaseSettings):
     embed_model: str | None = Field(None, description="An embedder in place of the set's own.")
     reader_model: str | None = Field(None, description="A cross-encoder in place of the reader.")
     brain_model: str | None = Field(None, description="A brain in place of the set's own.")
+    vision_model: str | None = Field(None, description="A vision model in place of the set's own.")
     asr_model: str | None = Field(None, description="A speech model in place of the set's own.")
     tts_model: str | None = Field(None, description="A speaking model in place of the set's own.")
     brain_adapter: str | None = Field(
@@ -48,8 +52,9 @@ class Settings(BaseSettings):
         ge=1,
         description="Replies that the brain writes at once for a gateway. The rest use templates.",
     )
-    embed_url: str | None = Field(None, description="An embed service, in place of a local model.")
+    embed_url: str | None = Field(None, description="An embed service, for embedder and reader.")
     brain_url: str | None = Field(None, description="A brain service, in place of a local model.")
+    vision_url: str | None = Field(None, description="A vision service, in place of a local model.")
     asr_url: str | None = Field(None, description="An asr service, in place of a local model.")
     tts_url: str | None = Field(None, description="A tts service, in place of a local model.")
     index_url: str | None = Field(None, description="An index builder, which then does the builds.")

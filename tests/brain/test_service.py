@@ -203,7 +203,7 @@ def serve(settings):
     def serve(script, queue=4):
         brain = Scripted(script)
         app = service_app("brain", "", settings, brain.status)
-        app.include_router(router(brain, queue))
+        app.include_router(router(brain, queue=queue))
         return serving(app)
 
     return serve

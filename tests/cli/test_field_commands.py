@@ -76,3 +76,19 @@ def test_an_export_names_a_gguf_and_its_repository_apart(builder, library, tmp_p
         "model-Q8_0.gguf",
     )
     assert embedding["runtime"].startswith("llama.cpp")
+
+
+def test_a_dry_run_shows_what_would_be_read_and_loads_no_model(
+    almanac, monkeypatch, home, tmp_path
+):
+    monkeypatch.setattr(Wiring, "embedder", None)
+    source = tmp_path / "fair.csv"
+    source.write_text("Title,Description,Status\nKite Log,Logs kites.,\nHalf,Not yet.,Draft\n")
+    shown = json.loads(almanac("index", source, "--field", "fair", "--dry-run", "--json"))
+    (page,) = shown["pages"]
+    assert page | {"id": ""} == {
+        "id": "", "title": "Kite Log", "url": None, "tags": [], "text": "Logs kites."
+    }  # fmt: skip
+    assert [set(remark) for remark in shown["skipped"]] == [{"where", "reason"}]
+    assert "Pages: 1. Skipped: 1." in almanac("index", source, "--field", "fair", "--dry-run")
+    assert not list(home.glob("fields/*"))

@@ -51,7 +51,9 @@ _owners = cache(metadata.packages_distributions)
 
 def _requirements(name, extra):
     if name == PROJECT["project"]["name"]:
-        return list(map(Requirement, EXTRAS[extra] if extra else PROJECT["project"]["dependencies"]))
+        return list(
+            map(Requirement, EXTRAS[extra] if extra else PROJECT["project"]["dependencies"])
+        )
     installed = next(iter(metadata.distributions(name=name)), None)
     listed = map(Requirement, (installed and installed.requires) or ())
     return [each for each in listed if not each.marker or each.marker.evaluate({"extra": extra})]

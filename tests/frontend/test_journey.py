@@ -79,7 +79,7 @@ def test_a_builder_goes_from_an_echo_to_a_plan_and_takes_it_away(reader, page):
 
     burnt = reader.session_id()
     reader.press("Burn this conversation")
-    reader.press("Press again")
+    reader.press("Burn it")
     expect(page.locator(".welcome")).to_be_visible()
     assert page.request.get(f"{reader.url}/api/sessions/{burnt}").status == 404
     page.set_input_files("#bundle-file", bundle)

@@ -25,6 +25,7 @@ def crowded_atlas(pages):
     centres = [(chance.uniform(0.2, 0.8), chance.uniform(0.2, 0.8)) for _ in range(24)]
     dots = [
         {
+            "field": "build-small",
             "page": page + 1,
             "title": f"Project {page + 1}",
             "spot": [min(1, max(0, chance.gauss(axis, 0.05))) for axis in centres[page % 24]],
@@ -52,7 +53,7 @@ def test_filters_and_search_narrow_the_wood_and_a_tree_opens_its_project(reader,
 
     page.get_by_label("Search the Wood").fill("sing a baby to sleep")
     expect(page.locator("#wood-list")).to_contain_text("Lolaby")
-    page.route("**/api/search*", lambda route: route.fulfill(json={"matches": []}))
+    page.route("**/api/search*", lambda route: route.fulfill(json={"matches": [], "on_topic": 0}))
     page.get_by_label("Search the Wood").fill("hygieniste")
     words = page.evaluate(NEXT_FRAME)["words"]
     [(x, y)] = [at for text, at in words.items() if "Hygiéniste" in text]

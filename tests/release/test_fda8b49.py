@@ -13,6 +13,7 @@ from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
 from almanac_index.packs import load_pack
 from almanac_search.export import export_field
+from almanac_search.verdict.network import Network
 from tests.gateway.callers import card, turn
 from tests.support.fields import BUILT_IDEA, RECORDS
 from tests.support.release import STORED, copy_conversations, copy_fields
@@ -133,3 +134,11 @@ def test_an_export_is_written_as_it_was_and_is_still_a_source(wiring, tmp_path):
     assert_holds(json.loads(index.read_bytes()), stored)
     summary = wiring.builder.index(str(STORED / "export" / "projects.json"), "fair")
     assert (summary.added, summary.changed, summary.removed, summary.unchanged) == (0, 0, 0, 11)
+
+
+def test_a_stored_field_is_judged_by_this_releases_weights_and_reader(wiring):
+    field = wiring.library.field("fair")
+    stored = field.search_index.part("calibration")
+    assert wiring.builder.calibrate(stored).network == Network.shipped()
+    assert Network.shipped().model_dump_json().encode() not in stored
+    assert field.check(BUILT_IDEA).read_by == ("reader",)

@@ -152,3 +152,15 @@ def test_the_command_prints_a_table_or_csv_that_a_spreadsheet_will_not_run(run):
     (row,) = csv.DictReader(io.StringIO(run(*across, "--csv").removeprefix("\ufeff")))
     assert (row["a_title"], row["b_title"], row["b_field"]) == ("'=Windy", "Kite Log", "old")
     assert json.loads(run("--field", "jam", "--json")) == []
+
+
+def test_the_reader_finds_a_resubmission_in_other_words(entries, reading):
+    reworded = Record(
+        title="Breeze Book",
+        description="A journal of your seaside kite sessions and how hard it blew. "
+        "It checks the day's weather and recommends the right kite and string to bring.",
+    )
+    field = entries(KITES, reworded, SAME_NAME, *RECORDS)
+    assert find_twins(field) == []
+    (twin,) = find_twins(field, reader=reading.reader)
+    assert (numbers([twin]), twin.read_by) == ([(1, 2)], ("reader",))

@@ -1,9 +1,11 @@
 """A small field of unrelated projects, and an idea that one of them has built."""
 
 import json
+from pathlib import Path
 
 from almanac_contracts.pages import Record
 
+FAULTS = Path(__file__).parents[1] / "data" / "faults"
 _PROJECTS = {
     "Receipt Reader": "Reads a photo of a shop receipt and returns each item and price as JSON.",
     "Night Tales": "Writes a new bedtime story for a child from three words that the child picks.",

@@ -11,11 +11,13 @@ from filelock import FileLock
 from almanac_asr import catalog as asr
 from almanac_brain import catalog as brain
 from almanac_embed import catalog as embed
+from almanac_embed.reader.catalog import DEFAULT_READER
 from almanac_serving.settings import Settings
 from almanac_serving.weights import fetch
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 WHISPER = "openai/whisper-tiny"
 
 # Kept between runs.
@@ -24,7 +26,7 @@ CACHE = Path(__file__).parents[2] / ".cache" / "tests"
 
 def download(*specs):
     """For processes whose Hub is the loopback one, which has no models."""
-    for spec in specs:
+    for spec in (*specs, DEFAULT_READER.id):
         fetch(str(spec), "the test's model")
 
 

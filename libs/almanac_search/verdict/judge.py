@@ -1,6 +1,7 @@
 """Makes the verdict on an idea, against one build of a field."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -48,6 +49,11 @@ class Judge:
     @property
     def reads_the_field(self) -> bool:
         return self._unread < _MOST_UNREAD
+
+    def with_stages(self, stages: Stages) -> "Judge":
+        judge = copy(self)
+        judge._stages = stages
+        return judge
 
     def weigh(
         self, idea: str, vector: Vectors, exclude: Collection[int] = (), least: int = 0

@@ -12,10 +12,6 @@ import numpy as np
 from almanac_contracts.base import Value
 from almanac_search.verdict.signals import Numbers
 
-# In standard deviations. Nine in ten ideas of the narrowest field in the fit are below this, and
-# beyond it the weights would only be guessing.
-_MOST_TYPICAL = 3
-
 
 class Network(Value):
     """A linear model plus one layer of tanh units."""
@@ -38,8 +34,6 @@ class Network(Value):
         return cls.model_validate_json((files(__package__) / "network.json").read_bytes())
 
     def log_odds(self, table: Numbers) -> Numbers:
-        ceilings = [_MOST_TYPICAL if name.endswith("typical") else np.inf for name in self.signals]
-        table = np.minimum(table, ceilings)
         units = np.tanh(table @ np.array(self.hidden) + self.hidden_bias)
         odds: Numbers = units @ self.hidden_out + table @ self.direct + self.bias
         return odds

@@ -15,7 +15,7 @@ from almanac_search.verdict.asking import BRAIN_PROMPT
 from almanac_search.verdict.examples import labelled_pairs
 from almanac_search.verdict.fitting import Advance
 
-# The pairs are those that vectors alone get wrong or nearly so, and by cosine their AUC is near 0.5.
+# Half of the pairs are near misses, which share more words with the page than its echo does.
 _LEAST_AUC = 0.7
 # A model that is this poor on the first few pairs is spared the rest.
 _FIRST_FEW, _HOPELESS_AUC = 32, 0.6

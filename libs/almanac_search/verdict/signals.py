@@ -120,16 +120,6 @@ class Retriever:
             entry.passages[int(cosines[start + 1 : start + len(entry.vectors)].argmax())]
             for entry, start in zip(entries, wholes, strict=True)
         ]
-        # A page or an idea that resembles everything proves little by resembling the other.
-        pages = seen[1:][wholes]
-        signals["page_common"] = self._idea_whitener.commonness(pages).astype(np.float64)
-        signals["page_typical"] = self._field_whitener.commonness(pages).astype(np.float64)
-        signals["idea_typical"] = np.full(
-            len(entries), self._field_whitener.commonness(seen[0]), float
-        )
-        signals["idea_common"] = np.full(
-            len(entries), self._idea_whitener.commonness(seen[0]), float
-        )
         return signals, evidence
 
 

@@ -1,4 +1,4 @@
-"""The stages after the search: the reader reads the closest pages, and the brain the close calls."""
+"""The stages after the search: the reader reads the closest pages, the brain the close calls."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -46,8 +46,3 @@ class Whitener:
 
     def whiten(self, vectors: Vectors) -> Vectors:
         return _unit(self.bend(vectors))
-
-    def commonness(self, vectors: Vectors) -> Vectors:
-        """The root mean square of each vector's dot products with the collection."""
-        lengths: Vectors = np.linalg.norm(vectors @ self.directions.T, axis=-1)
-        return lengths

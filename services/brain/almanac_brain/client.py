@@ -26,8 +26,8 @@ _SILENT_SECONDS = 600
 
 
 class HttpBrain:
-    def __init__(self, url: str, key: str | None = None) -> None:
-        self._service = ServiceClient("brain", url, key, _SILENT_SECONDS)
+    def __init__(self, url: str, key: str | None = None, name: str = "brain") -> None:
+        self._service = ServiceClient(name, url, key, _SILENT_SECONDS)
         self._recently_tuned = ttl_cache(ttl=1)(self._ask_tuned)
 
     def status(self) -> ModelStatus:

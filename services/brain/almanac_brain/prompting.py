@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from pydantic import JsonValue
 
+from almanac_brain.api.messages import with_images
 from almanac_brain.calls.enforcing import one_call_schema, require_enforceable
 from almanac_brain.calls.formats import (
     JSON_FORMATS,
@@ -50,6 +52,8 @@ class Prompter:
             if tool.strict:
                 require_enforceable(tool.parameters, f"the tool {tool.name}")
         messages = [self._message(message) for message in request.messages]
+        for at, message in enumerate(request.messages):
+            messages[at]["content"] = with_images(messages[at]["content"], message.images)
         tools = self._unlearned_tools(request)
         notes = [describe_tools(tools, self._call_format)] if tools else []
         grammar, schema = "", request.json_schema
@@ -77,7 +81,7 @@ class Prompter:
         text = text.encode(errors="replace").decode()  # Tokenizers refuse a lone surrogate.
         return self._control.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
 
-    def _message(self, message: ChatMessage) -> dict[str, str]:
+    def _message(self, message: ChatMessage) -> dict[str, Any]:
         content = self.as_text(message.content)
         if message.role == "tool" and self._call_format != "granite":
             return {"role": "user", "content": f"<tool_response>\n{content}\n</tool_response>"}

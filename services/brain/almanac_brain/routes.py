@@ -1,22 +1,29 @@
 """`/v1/chat/completions`, for the brain service and the gateway alike."""
 
-from collections.abc import Generator
 from functools import partial
 from threading import Event
 
 from fastapi import APIRouter, Request, Response
 
-from almanac_brain.api.answering import chunks, completion
+from almanac_brain.api.answering import Write, chunks, completion
 from almanac_brain.api.replies import Completion, Heading, Identity, TokenCount, Tuning
 from almanac_brain.api.requests import ChatRequest, CountRequest
-from almanac_contracts.errors import BadInputError, BusyError, ModelUnavailableError, TooLargeError
+from almanac_contracts.errors import (
+    BadInputError,
+    BusyError,
+    ModelLoadingError,
+    ModelUnavailableError,
+    TooLargeError,
+)
 from almanac_contracts.models import Brain
 from almanac_serving.errors import documented
 from almanac_serving.gate import Gate
-from almanac_serving.openai import UnknownModelError, require_model
+from almanac_serving.on_demand import wait_briefly
+from almanac_serving.openai import DEFAULT_MODEL, UnknownModelError, require_model
 from almanac_serving.server_events import EVENT_STREAM, EVENT_STREAM_CONTENT, server_sent
 from almanac_serving.streaming import call, stream
 
+CHAT_PATH = "/v1/chat/completions"
 _STREAMED = {
     "description": "The completion. With `stream`, server-sent `chat.completion.chunk` events and "
     "then `[DONE]`. A failure in mid-stream is a last event with an `error`.",
@@ -24,23 +31,32 @@ _STREAMED = {
 }
 
 
-def router(brain: Brain, queue: int = 16) -> APIRouter:
+def router(brain: Brain, vision: Brain | None = None, queue: int = 16) -> APIRouter:
     """The default queue suits a model in this process, whose replies share one device."""
     routes = APIRouter(
-        responses=documented(BadInputError, TooLargeError, BusyError, ModelUnavailableError)
+        responses=documented(
+            BadInputError, TooLargeError, BusyError, ModelLoadingError, ModelUnavailableError
+        )
     )
     gate = Gate(queue, "the brain")
 
     @routes.post(
-        "/v1/chat/completions",
+        CHAT_PATH,
         summary="A reply or tool calls, whole or streamed",
         response_model=Completion,
         responses={200: _STREAMED, **documented(UnknownModelError)},
     )
     async def create_chat_completion(body: ChatRequest, request: Request) -> Response | Completion:
+        def parts(cancel: Event) -> tuple[Write, ChatRequest, Heading]:
+            model = _model_for(body, brain, vision)
+            wait_briefly(model.status, cancel)
+            return partial(model.stream, cancel=cancel), body, Heading(model=model.status().id)
+
         if body.stream:
-            return await stream(request, lambda end: _events(brain, body, end), EVENT_STREAM, gate)
-        return await call(request, lambda end: _complete(brain, body, end), gate)
+            return await stream(
+                request, lambda end: server_sent(chunks(*parts(end))), EVENT_STREAM, gate
+            )
+        return await call(request, lambda end: completion(*parts(end)), gate)
 
     @routes.post("/v1/chat/tokens", summary="A text's length, by the brain's tokenizer")
     def count_tokens(body: CountRequest) -> TokenCount:
@@ -57,15 +73,14 @@ def router(brain: Brain, queue: int = 16) -> APIRouter:
     return routes
 
 
-def _heading(brain: Brain, body: ChatRequest) -> Heading:
-    status = brain.status()
-    require_model(body.model, status)
-    return Heading(model=status.id)
-
-
-def _complete(brain: Brain, body: ChatRequest, cancel: Event) -> Completion:
-    return completion(partial(brain.stream, cancel=cancel), body, _heading(brain, body))
-
-
-def _events(brain: Brain, body: ChatRequest, cancel: Event) -> Generator[str, None, None]:
-    return server_sent(chunks(partial(brain.stream, cancel=cancel), body, _heading(brain, body)))
+def _model_for(body: ChatRequest, brain: Brain, vision: Brain | None) -> Brain:
+    """Returns the vision role if it is named or there is an image, and otherwise the brain."""
+    has_images = any(message.images for message in body.messages)
+    if vision and body.model == DEFAULT_MODEL:
+        return vision if has_images else brain
+    if vision and body.model == vision.status().id:
+        return vision
+    require_model(body.model, brain.status())
+    if has_images:
+        raise BadInputError(f"{brain.status().id} sees no images. Ask for {DEFAULT_MODEL!r}.")
+    return brain

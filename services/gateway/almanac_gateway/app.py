@@ -16,7 +16,7 @@ from almanac_asr import routes as asr_routes
 from almanac_asr.api import MAX_UPLOAD_BYTES
 from almanac_brain import routes as brain_routes
 from almanac_contracts import errors
-from almanac_contracts.limits import MAX_BUNDLE_BYTES
+from almanac_contracts.limits import MAX_BUNDLE_BYTES, MAX_CHAT_BYTES
 from almanac_embed import routes as embed_routes
 from almanac_embed.reader import routes as reader_routes
 from almanac_gateway.gradio_api import add_endpoints
@@ -41,6 +41,7 @@ _REQUESTS_AT_ONCE = 256
 _SPARE_THREADS = 40
 _KEYS = "One of ALMANAC_ORGANISER_KEYS. For /v1, one of ALMANAC_API_KEYS will do."
 _LARGER_BODIES = {
+    brain_routes.CHAT_PATH: MAX_CHAT_BYTES,
     sessions.IMPORT_PATH: MAX_BUNDLE_BYTES,
     uploads.TRANSCRIBE_PATH: MAX_UPLOAD_BYTES,
     "/v1/audio/transcriptions": MAX_UPLOAD_BYTES,
@@ -124,14 +125,15 @@ def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
         dependencies=[Security(HTTPBearer(auto_error=False, description=_KEYS))],
         responses=documented(errors.UnauthorizedError, errors.RateLimitedError),
     )
-    served = (wiring.brain, wiring.embedder, wiring.transcriber, wiring.reader, wiring.speaker)
+    served = (wiring.brain, wiring.embedder, wiring.transcriber, wiring.reader)
+    on_demand = (wiring.vision, wiring.speaker)
     for models in (
-        brain_routes.router(wiring.brain),
+        brain_routes.router(wiring.brain, wiring.vision),
         embed_routes.router(wiring.embedder),
         reader_routes.router(wiring.reader),
         asr_routes.router(wiring.transcriber),
         tts_routes.router(wiring.speaker),
-        models_router(*(model.status for model in served)),
+        models_router(*(model.status for model in served + on_demand)),
     ):
         routes.include_router(models, tags=["Models"])
     routes.include_router(

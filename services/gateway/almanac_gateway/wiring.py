@@ -55,7 +55,7 @@ class Wiring:
     ) -> None:
         self.settings = settings or Settings()
         self._progress = progress
-        self._on_gpu = on_gpu
+        self.on_gpu = on_gpu
         self._waits = waits
         self.fields_dir = (prebuilt or self.settings.home) / "fields"
         self.cache_dir = (prebuilt or self.settings.home) / "cache"
@@ -102,7 +102,13 @@ class Wiring:
             return HttpBrain(self.settings.brain_url, key=self.settings.service_key)
         from almanac_brain.local import LocalBrain
 
-        return LocalBrain(self.settings, on_device=self._on_gpu)
+        return LocalBrain(self.settings, on_device=self.on_gpu)
+
+    @cached_property
+    def vision(self) -> Brain:
+        from almanac_brain.vision import open_vision
+
+        return open_vision(self.settings)
 
     @cached_property
     def transcriber(self) -> Transcriber:
@@ -112,7 +118,7 @@ class Wiring:
             return HttpTranscriber(self.settings.asr_url, key=self.settings.service_key)
         from almanac_asr.local import LocalTranscriber
 
-        return LocalTranscriber(self.settings, on_gpu=self._on_gpu)
+        return LocalTranscriber(self.settings, on_gpu=self.on_gpu)
 
     @cached_property
     def speaker(self) -> Speaker:

@@ -18,7 +18,7 @@ def test_the_figures_of_four_known_answers():
     def trial(echoes, verdict, score, cited):
         probe = Probe(idea="x", label="echo" if echoes else "unwritten", echoes=echoes)
         answer = Answer(verdict, score, frozenset(cited))
-        return Trial(probe, answer, answer)
+        return Trial(probe, answer, answer, answer, answer)
 
     figures = report(
         "all",
@@ -65,7 +65,9 @@ def test_eval_measures_a_users_own_field(home, embedder, test_cache, monkeypatch
         {"idea": "schedule the tug boats of a harbour", "label": "unwritten"},
     ]
     (home / "probes").write_text("\n".join(map(json.dumps, probes)))
-    command = ["eval", "--field", "mine", "--probes", str(home / "probes")]
+    command = ["eval", "--no-brain", "--field", "mine", "--probes", str(home / "probes")]
     (figures,) = json.loads(CliRunner().invoke(build_cli(), [*command, "--json"]).stdout)
     assert (figures["ideas"], figures["almanac"]["accuracy"]) == (2, 1)
-    assert "cosine at 0.5" in CliRunner().invoke(build_cli(), command).stdout
+    assert figures["reader"]["calibration_error"] != figures["search"]["calibration_error"]
+    table = CliRunner().invoke(build_cli(), command).stdout
+    assert all(row in table for row in ("cosine at 0.5", "+ reader", "marked sure"))

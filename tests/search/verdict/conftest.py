@@ -1,5 +1,6 @@
 import pytest
 
+from almanac_index.starter import load_starter
 from almanac_search.array_index import ArrayIndex
 from almanac_search.verdict.examples import as_pages
 from almanac_search.verdict.field_statistics import FieldStatistics
@@ -22,3 +23,8 @@ def judge_of(compact_embedder, calibration):
         )
 
     return judge_of
+
+
+@pytest.fixture(scope="session")
+def starter(judge_of):
+    return judge_of(load_starter().records())

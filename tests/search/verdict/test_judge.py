@@ -1,19 +1,10 @@
-from importlib.resources import files
-
 import pytest
 
 from almanac_contracts.pages import Record
-from almanac_index.sources import read_source
 from almanac_search.verdict.clarity import Doubt
 from tests.support.fields import BUILT_IDEA, RECORDS
 
 UNBUILT_IDEA = "schedule the tug boats of a harbour around the tides"
-
-
-@pytest.fixture(scope="module")
-def starter(judge_of):
-    path = files("almanac_index") / "starter" / "starter-field.jsonl"
-    return judge_of(read_source(str(path)).records)
 
 
 def test_an_echo_cites_the_real_project_and_its_own_words(starter):

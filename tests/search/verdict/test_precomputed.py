@@ -14,7 +14,8 @@ def test_a_first_verdict_with_the_compact_embedder_has_nothing_to_work_out(home,
     wiring = Wiring(Settings(home=home))
     wiring.embedder = compact_embedder
     wiring.builder.build(DEFAULT_FIELD, RECORDS)
-    assert wiring.advisor.check(BUILT_IDEA).verdict == "echo"
+    check = wiring.advisor.check(BUILT_IDEA)
+    assert (check.verdict, check.read_by) == ("echo", ("reader",))
     assert not list(wiring.cache_dir.glob("*")), STALE
 
 

@@ -51,7 +51,7 @@ def first_card(rig: Rig) -> Iterator[Row]:
     def done_plainly(idea: str) -> None:
         request = routing_request(idea, _NEW, tuned=False, count_tokens=brain.count_tokens)
         list(brain.stream(request, Event()))
-        rig.wiring.advisor.check(idea)
+        rig.wiring.advisor.check(idea, quick=True)
 
     def until_the_card(idea: str) -> float:
         started = time.perf_counter()
@@ -60,13 +60,13 @@ def first_card(rig: Rig) -> Iterator[Row]:
             arrivals = {json.loads(line)["type"]: time.perf_counter() for line in lines(turn)}
         if "card" not in arrivals:
             raise UnavailableError(f"The turn for {idea!r} gave no card.")
-        return arrivals["card"] - started
+        return arrivals.get("nearest", arrivals["card"]) - started
 
     first, *ideas = rig.ideas(6)
     until_the_card(first)
-    rig.wiring.advisor.check(first)
+    rig.wiring.advisor.check(first, quick=True)
     yield Row(
-        what="time to the first card of a turn",
+        what="time to the nearest pages of a turn",
         unit="s",
         measured=median(map(until_the_card, ideas)),
         baseline=median(seconds(done_plainly, idea) for idea in ideas),

@@ -27,36 +27,41 @@ os._exit(0)
 """
 
 
-def _check(http: httpx.Client, idea: str, field: str = DEFAULT_FIELD) -> httpx.Response:
-    return http.post("/api/check", json={"idea": idea, "field": field}).raise_for_status()
+def _check(
+    http: httpx.Client, idea: str, field: str = DEFAULT_FIELD, quick: bool = True
+) -> httpx.Response:
+    body = {"idea": idea, "field": field, "quick": quick}
+    return http.post("/api/check", json=body).raise_for_status()
 
 
-def _against_the_floor(rig: Rig, pages: int, target: float) -> Row:
+def _against_the_floor(rig: Rig, pages: int, quick_target: float) -> Iterator[Row]:
     field, http = rig.field_of(pages), rig.gateway.http
-    _check(http, rig.ideas(1)[0], field)
-    floors, verdicts = [], []
-    # In turns, so that both meet the same machine.
+    _check(http, rig.ideas(1)[0], field, quick=False)
+    floors, quick, read = [], [], []
+    # In turns, so that all meet the same machine.
     for _ in range(rig.scaled(10)):
         ideas = rig.ideas(10)
         floors += [seconds(rig.embed_bare, idea) for idea in ideas]
-        verdicts += [seconds(_check, http, idea, field) for idea in ideas]
-    return Row(
-        what=f"verdict over HTTP, {pages:,} pages",
-        unit="s",
-        measured=median(verdicts),
-        baseline=median(floors),
-        aim="at most",
-        target=target,
-    )
+        quick += [seconds(_check, http, idea, field) for idea in ideas]
+        read += [seconds(_check, http, idea, field, False) for idea in rig.ideas(3, least=1)]
+    for kind, times, target in (("quick verdict", quick, quick_target), ("verdict", read, 15)):
+        yield Row(
+            what=f"{kind} over HTTP, {pages:,} pages",
+            unit="s",
+            measured=median(times),
+            baseline=median(floors),
+            aim="at most",
+            target=target,
+        )
 
 
 def verdict(rig: Rig) -> Iterator[Row]:
-    yield _against_the_floor(rig, rig.scaled(5_000), 1.3)
+    yield from _against_the_floor(rig, rig.scaled(5_000), 1.3)
 
 
 def large_field(rig: Rig) -> Iterator[Row]:
     pages, models = rig.scaled(100_000), rig.gateway.gigabytes()
-    yield _against_the_floor(rig, pages, 2)
+    yield from _against_the_floor(rig, pages, 2)
     yield Row(
         what=f"memory beyond the models, {pages:,} pages",
         unit="GB",
@@ -93,7 +98,7 @@ def beside_replies(rig: Rig) -> Iterator[Row]:
             finished.set()
         list(streams)
     yield Row(
-        what=f"verdict, 95th percentile, while {_STREAMS} replies stream",
+        what=f"quick verdict, 95th percentile, while {_STREAMS} replies stream",
         unit="s",
         measured=busy,
         baseline=idle,
@@ -116,7 +121,7 @@ def second_start(rig: Rig) -> Iterator[Row]:
         *((seconds(start), seconds(load)) for _ in range(rig.scaled(5, least=1))), strict=True
     )
     yield Row(
-        what="second start to first verdict",
+        what="second start to first quick verdict",
         unit="s",
         measured=median(starts),
         baseline=median(loads),

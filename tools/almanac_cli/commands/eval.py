@@ -1,7 +1,7 @@
 """`almanac eval`: how often the verdict is right, beside plain cosine."""
 
 import json
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,6 +27,7 @@ def evaluate(
         Path | None,
         typer.Option(metavar="FILE", help="JSON Lines: idea, label (echo or unwritten), echoes."),
     ] = None,
+    brain: Annotated[bool, typer.Option(help="Without it, close calls stay as they are.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Measure the verdict on labelled ideas: the shipped held-out set, or your own."""
@@ -37,9 +38,11 @@ def evaluate(
     if field and not probes:
         raise typer.BadParameter("--field needs --probes FILE.")
     with terminal_progress() as progress:
-        wiring = Wiring(progress=progress)
+        wiring = Wiring(progress=progress, waits="always")
+        if not brain:
+            wiring.stages = replace(wiring.stages, brain=None)
         if probes:
-            trials = _try_own(wiring, field or DEFAULT_FIELD, probes)
+            trials = _try_own(wiring, field or DEFAULT_FIELD, probes, progress)
         else:
             trials = _try_held_out(wiring, progress)
     reports = report_by_style(trials)
@@ -50,25 +53,29 @@ def evaluate(
         _show(reports)
 
 
-def _try_own(wiring: "Wiring", name: str, path: Path) -> list["Trial"]:
+def _try_own(wiring: "Wiring", name: str, path: Path, progress: "Progress") -> list["Trial"]:
     from almanac_cli.evaluation.probe_file import read_probes
     from almanac_cli.evaluation.verdicts import try_probes
 
     field = wiring.library.field(name, keyed=True)
     probes = read_probes(path, {page.id for page in field.pages()})
-    return try_probes(probes, field.check, field.search_index, wiring.embedder)
+    trials: list[Trial] = []
+    for probe in probes:
+        trials += try_probes(
+            [probe], field.judge, wiring.stages, field.search_index, wiring.embedder
+        )
+        progress("Trying the ideas", len(trials), len(probes))
+    return trials
 
 
 def _try_held_out(wiring: "Wiring", progress: "Progress") -> list["Trial"]:
     from almanac_cli.evaluation.verdicts import try_example
     from almanac_search.verdict.examples import shipped_examples
-    from almanac_search.verdict.fitting import calibrate
 
-    advance = partial(progress, "Calibrating the verdict")
-    calibration = calibrate(wiring.embedder, wiring.cache_dir, advance)
+    calibration = wiring.builder.calibrate()
     examples, trials = shipped_examples("held-out"), []
     for done, example in enumerate(examples, start=1):
-        trials += try_example(example, calibration, wiring.embedder)
+        trials += try_example(example, calibration, wiring.embedder, wiring.stages)
         progress("Trying the held-out fields", done, len(examples))
     return trials
 
@@ -81,8 +88,11 @@ def _show(reports: list["Report"]) -> None:
     for report in reports:
         best = f"{report.cosine_best_accuracy:.3f}"
         rows += [
-            [f"{report.style} ({report.ideas})", "Almanac", *cells(report.almanac)],
-            ["", "cosine at 0.5", *cells(report.cosine)],
+            [f"{report.style} ({report.ideas})", "cosine at 0.5", *cells(report.cosine)],
             ["", "cosine at its best threshold", best],
+            ["", "search", *cells(report.search)],
+            ["", "+ reader", *cells(report.reader)],
+            ["", f"+ brain, on {report.second_opinions:.0%}", *cells(report.almanac)],
+            ["", f"the {report.sure:.0%} marked sure", f"{report.sure_accuracy or 0:.3f}"],
         ]
     print_table(["Ideas", "Judged by", "Accuracy", "AUC", "Top 3", "Calibration error"], rows)

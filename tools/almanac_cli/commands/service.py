@@ -16,6 +16,7 @@ app = typer.Typer()
 
 class Service(StrEnum):
     BRAIN = "brain"
+    VISION = "vision"
     ASR = "asr"
     TTS = "tts"
     EMBED = "embed"
@@ -44,5 +45,6 @@ def create_service(name: Service) -> "FastAPI":
 
         settings = IndexSettings()
         return create_app(settings, Wiring(settings).builder)
-    model_service: FastAPI = import_module(f"almanac_{name}.app").create_app(Settings())
+    package = "brain.vision" if name is Service.VISION else name
+    model_service: FastAPI = import_module(f"almanac_{package}.app").create_app(Settings())
     return model_service

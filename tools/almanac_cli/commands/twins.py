@@ -37,11 +37,12 @@ def twins(
     if as_json and as_csv:
         raise typer.BadParameter("Give --json or --csv, not both.")
     with terminal_progress() as progress:
-        library = Wiring(progress=progress).library
+        wiring = Wiring(progress=progress)
+        library = wiring.library
         entries = library.field(field, keyed=True).entries()
         is_across = against is not None and against != field
         others = library.field(against, keyed=True).entries() if against and is_across else None
-    pairs = find_twins(entries, others)
+        pairs = find_twins(entries, others, wiring.stages.reader)
     if as_json:
         typer.echo(json.dumps([pair.model_dump(mode="json") for pair in pairs], indent=2))
     elif as_csv:
@@ -58,7 +59,7 @@ def _show(pairs: Sequence[Twin]) -> None:
     rows: list[Sequence[str]] = []
     for pair in pairs:
         rows += [(f"{pair.overlap:.0%}", *side(pair.a, pair.passage_a))]
-        rows += [("", *side(pair.b, pair.passage_b)), ()]
+        rows += [("reworded" if pair.read_by else "", *side(pair.b, pair.passage_b)), ()]
     if rows:
         print_table(["Overlap", "Page", "Project", "Matching passage"], rows)
 

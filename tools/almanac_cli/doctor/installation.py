@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
 from almanac_cli.doctor.findings import Finding, examine
 from almanac_contracts.audio import Transcriber
 from almanac_contracts.errors import ModelUnavailableError, UnknownSessionError
 from almanac_contracts.models import Brain, Embedder, Reader
 from almanac_gateway.wiring import Loadable, Wiring
+
+if TYPE_CHECKING:
+    from almanac_search.verdict.opinion import Opinion
 
 Model = Embedder | Reader | Brain | Transcriber
 
@@ -23,9 +27,15 @@ def examine_installation(wiring: Wiring) -> Iterator[Finding]:
         ("brain", settings.brain_url, lambda: wiring.brain),
         ("asr", settings.asr_url, lambda: wiring.transcriber),
     ]
+    ready: list[str] = []
     for role, url, model in models:
         service = "embed" if role == "reader" else role
-        yield examine(role, partial(_model, model), _start(service, service) if url else "")
+        found = examine(role, partial(_model, model), _start(service, service) if url else "")
+        ready += [role] if found.state == "ok" else []
+        yield found
+    for stage, opinion in (("reader", wiring.stages.reader), ("brain", wiring.stages.brain)):
+        if opinion and stage in ready:
+            yield examine(f"{stage} in verdicts", partial(_helps, opinion))
     yield examine(
         "conversations",
         partial(_conversations, wiring),
@@ -70,6 +80,13 @@ def _model(get: Callable[[], Model]) -> str:
     if status.state != "ready":
         raise ModelUnavailableError(status.detail or f"{status.id} is still {status.state}")
     return ", ".join(filter(None, [status.id, status.detail]))
+
+
+def _helps(opinion: "Opinion") -> str:
+    scale = opinion.prepare()
+    return (
+        f"{'Used' if scale.helps else 'Not used'}: its AUC on the shipped pairs is {scale.auc:.2f}."
+    )
 
 
 def _conversations(wiring: Wiring) -> str:

@@ -25,7 +25,7 @@ def real_fields(data: Path) -> list[Example]:
         _labelled("devpost-2023", str(data / "exports" / "devpost-2023.csv")),
         _labelled("devpost-2020", str(data / "exports" / "devpost-2020.csv")),
         _labelled("bolt-2025", str(data / "corpora" / "bolt-2025.jsonl")),
-        _tagline_field(data, "yc-2024"),
+        tagline_field(data, "yc-2024"),
     ]
 
 
@@ -53,7 +53,7 @@ def tagline_pairs(data: Path, corpus: str) -> list[Record]:
     ]
 
 
-def _tagline_field(data: Path, corpus: str) -> Example:
+def tagline_field(data: Path, corpus: str) -> Example:
     """Makes pages of descriptions, and ideas of half their taglines and as many from outside."""
     pairs = tagline_pairs(data, corpus)
     inside, outside = pairs[:_PAIR_PAGES], pairs[_PAIR_PAGES:]

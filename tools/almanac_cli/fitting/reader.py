@@ -1,17 +1,17 @@
 """Trains the reader's adapter, which turns "entails" into "does the same job".
 
-    python -m almanac_cli.fitting.reader DATA --vectors FILE
+    python -m almanac_cli.fitting.reader DATA WORK
 
 It learns from the shipped `fit/` fields and from ethglobal, so every field that is measured is new
-to it. It takes about 15 minutes of one core.
+to it. It takes about 12 minutes of one core.
 """
 
-import argparse
 import random
+import sys
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -22,22 +22,16 @@ from almanac_contracts.models import Embedder, Vectors
 from almanac_embed.reader.catalog import DEFAULT_READER
 from almanac_embed.reader.runtime import log_odds
 from almanac_search.search_index import Entry
-from almanac_search.verdict.examples import Example, as_pages, shipped_examples
+from almanac_search.verdict.examples import Example, Pair, as_pages, shipped_examples
 from almanac_search.verdict.excerpts import idea_excerpt, page_excerpt
 from almanac_search.verdict.passages import make_entries, read_project
 from almanac_serving.pretrained import cpu_has_bfloat16
 from almanac_serving.weights import fetch
 
 _RANK, _BATCH, _EPOCHS, _RATE = 8, 16, 2, 6e-4
-_TAGLINES = 300
+_TAGLINES = 900
 # Some pages that are labelled as other do the idea after all.
 _SMOOTHING = 0.03
-
-
-class Pair(NamedTuple):
-    page: str
-    idea: str
-    same: bool
 
 
 def labelled_pairs(field: Example, embedder: Embedder) -> Iterator[Pair]:
@@ -48,8 +42,9 @@ def labelled_pairs(field: Example, embedder: Embedder) -> Iterator[Pair]:
         ranked = sorted(entries, key=lambda entry: -float((entry.vectors @ vector).max()))
         right = [entry for entry in ranked if entry.page.id in probe.echoes]
         wrong = [entry for entry in ranked if entry.page.id not in probe.echoes]
-        for entry in right[:2] + wrong[:1]:
-            yield Pair(_shown(entry, vector), idea_excerpt(probe.idea), entry.page.id in probe.echoes)
+        for entry in right[:2] + wrong[: 1 if right else 2]:
+            same = entry.page.id in probe.echoes
+            yield Pair(page=_shown(entry, vector), idea=idea_excerpt(probe.idea), same=same)
 
 
 def _shown(entry: Entry, idea: Vectors) -> str:
@@ -57,17 +52,18 @@ def _shown(entry: Entry, idea: Vectors) -> str:
 
 
 def _tagline_pairs(data: Path) -> Iterator[Pair]:
-    """Yields a description with its own tagline, or with the other that shares most words."""
+    """Yields a description with its own tagline, and with the other that shares most words."""
     pages = as_pages(tagline_pairs(data, "ethglobal")[:1500], "ethglobal")
     words = TfidfVectorizer(sublinear_tf=True).fit([page.description for page in pages])
-    shared = words.transform([p.description for p in pages[: 2 * _TAGLINES]])
+    shared = words.transform([page.description for page in pages[:_TAGLINES]])
     shared = (shared @ words.transform([page.summary for page in pages]).T).toarray()
     np.fill_diagonal(shared, 0)
-    for row, page in enumerate(pages[: 2 * _TAGLINES]):
+    for row, page in enumerate(pages[:_TAGLINES]):
         if text := read_project(page.model_copy(update={"summary": ""})):
             entry = Entry(page, text.passages, np.empty(0, np.float32), text.terms)
-            tagline = pages[row if row % 2 else int(shared[row].argmax())].summary
-            yield Pair(page_excerpt(entry, text.passages[0]), idea_excerpt(tagline), row % 2 == 1)
+            shown = page_excerpt(entry, text.passages[0])
+            for other in (row, int(shared[row].argmax())):
+                yield Pair(page=shown, idea=idea_excerpt(pages[other].summary), same=other == row)
 
 
 def train(pairs: list[Pair]) -> dict[str, Any]:
@@ -93,7 +89,8 @@ def train(pairs: list[Pair]) -> dict[str, Any]:
     )
     model.eval()  # Dropout would only slow so short a run.
     for step, batch in enumerate(steps):
-        pages, ideas, same = map(list, zip(*batch, strict=True))
+        pages, ideas = [pair.page for pair in batch], [pair.idea for pair in batch]
+        same = [pair.same for pair in batch]
         with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
             logits = model(**tokenizer(pages, ideas, padding=True, return_tensors="pt")).logits
         targets = torch.tensor(same).float().clamp(_SMOOTHING, 1 - _SMOOTHING)
@@ -112,19 +109,15 @@ def train(pairs: list[Pair]) -> dict[str, Any]:
     }
 
 
-def main() -> None:
+def main(data: Path, work: Path) -> None:
     from safetensors.torch import save_file
 
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--vectors", type=Path, required=True, help="a cache, made if missing")
-    options = parser.parse_args()
-    embedder = RememberingEmbedder(options.vectors)
+    embedder = RememberingEmbedder(work)
     pairs = [pair for field in shipped_examples("fit") for pair in labelled_pairs(field, embedder)]
     embedder.save()
-    factors = train([*pairs, *_tagline_pairs(options.data)])
+    factors = train([*pairs, *_tagline_pairs(data)])
     save_file(factors, str(files("almanac_embed.reader") / DEFAULT_READER.adapter))
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))

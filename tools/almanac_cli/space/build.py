@@ -33,7 +33,8 @@ def build_space(
     """An earlier build in `folder` is replaced only once the new one is whole."""
     if not is_space(folder) and any(folder.glob("[!.]*")):
         raise BadInputError(f"{folder} holds other files. Name a new or empty folder.")
-    alone = _in_one_process(settings)
+    # ZeroGPU runs a brain unquantised, and it must be calibrated as it is run.
+    alone = _in_one_process(settings).model_copy(update={"brain_quantised": False})
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder, prefix=".building-") as name:
@@ -81,8 +82,10 @@ def _build_field(name: str, space: Wiring, own: Wiring, earlier: Wiring, warn: W
         except AlmanacError as error:
             warn(f"The field stays as of {info.as_of}, since it could not be crawled. {error}")
     # These fill the caches that spare the Space its first minutes of embedding.
-    space.advisor.check(FIRST_IDEA, name)
+    space.advisor.check(FIRST_IDEA, name, quick=True)
     space.advisor.warm_up()
+    for opinion in filter(None, (space.stages.reader, space.stages.brain)):
+        opinion.prepare_quietly()
     return space.library.open(name).info
 
 

@@ -42,7 +42,7 @@ def write_code(folder: Path, settings: Settings) -> None:
 def extras_for(settings: Settings) -> list[str]:
     """The services, and the runtimes of the models in use."""
     gguf = {model.role for model in models_of(settings) if Weights.parse(model.id).is_gguf}
-    extras = ["gateway", "brain", "quantised", "asr", "tts", "embed", "transformers"]
+    extras = ["gateway", "brain", "quantised", "vision", "asr", "tts", "embed", "transformers"]
     if "embed" not in gguf:
         extras.append("sentence-transformers")
     else:

@@ -1,5 +1,6 @@
 """The messages of a chat in OpenAI's shape, to and from the brain's own."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
@@ -7,7 +8,7 @@ from pydantic import Field, ValidationError
 from almanac_brain.calls.formats import to_json
 from almanac_contracts.base import Value
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.models import ChatMessage, ToolCall
+from almanac_contracts.models import ChatMessage, Picture, ToolCall
 
 ToolName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 
@@ -15,6 +16,14 @@ ToolName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 class TextPart(Value):
     type: Literal["text"]
     text: str
+
+
+class ImagePart(Value):
+    type: Literal["image_url"]
+    image_url: Picture
+
+
+Part = Annotated[TextPart | ImagePart, Field(discriminator="type")]
 
 
 class FunctionCall(Value):
@@ -36,18 +45,24 @@ class PastCall(Value):
 
 class Message(Value):
     role: Literal["system", "developer", "user", "assistant", "tool"]
-    content: str | list[TextPart] | None = None
+    content: str | list[Part] | None = None
     name: str | None = Field(None, description="A speaker's name, shown before what they say.")
     tool_calls: list[PastCall] | None = None
     tool_call_id: str | None = None
 
+    @property
+    def images(self) -> tuple[Picture, ...]:
+        return tuple(part.image_url for part in self.content or () if isinstance(part, ImagePart))
+
     def plain(self) -> ChatMessage:
-        parts = self.content or ""
-        text = parts if isinstance(parts, str) else "\n".join(part.text for part in parts)
+        text = self.content or ""
+        if not isinstance(text, str):
+            text = "\n".join(part.text for part in text if isinstance(part, TextPart))
         return ChatMessage(
             role="system" if self.role == "developer" else self.role,
             content=f"{self.name}: {text}" if self.name and self.role == "user" else text,
             tool_calls=tuple(call.parsed() for call in self.tool_calls or ()),
+            images=self.images,
         )
 
 
@@ -70,4 +85,10 @@ def wire_message(message: ChatMessage) -> dict[str, object]:
         {"function": {"name": call.name, "arguments": to_json(call.arguments)}}
         for call in message.tool_calls
     ]
-    return {"role": message.role, "content": message.content, "tool_calls": calls}
+    content = with_images(message.content, message.images)
+    return {"role": message.role, "content": content, "tool_calls": calls}
+
+
+def with_images(text: str, images: Sequence[Picture]) -> str | list[dict[str, object]]:
+    parts: list[dict[str, object]] = [{"type": "image_url", "image_url": dict(i)} for i in images]
+    return [*parts, {"type": "text", "text": text}] if images else text

@@ -6,7 +6,8 @@ from pydantic import ConfigDict, Field, JsonValue, model_validator
 
 from almanac_brain.api.messages import Message, ToolName, plain_messages, wire_message
 from almanac_contracts.base import Value
-from almanac_contracts.errors import BadInputError
+from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.limits import MAX_BODY_BYTES
 from almanac_contracts.models import BrainRequest, ToolSpec
 from almanac_serving.openai import DEFAULT_MODEL
 
@@ -131,14 +132,19 @@ class ChatRequest(Value):
         """The request for one of the `n` choices."""
         if self.top_logprobs and not self.logprobs:
             raise BadInputError("top_logprobs needs logprobs to be true.")
+        messages = plain_messages(self.messages)
+        # A body may be large enough for images, which is more than a tokenizer should be given.
+        tools, schema = self._offered_tools(), self._reply_schema()
+        texts = (tools, schema, [(message.content, message.tool_calls) for message in messages])
+        if len(repr(texts)) > MAX_BODY_BYTES:
+            raise TooLargeError(f"The request holds over {MAX_BODY_BYTES:,} characters of text.")
         sampling = self.model_dump(include=_SAMPLING, exclude_none=True)
         if self.top_p == 0 or sampling.get("temperature", 1) < _COLDEST:
             sampling |= {"temperature": 0, "top_p": 1}
-        schema = self._reply_schema()
         usual = DEFAULT_MAX_TOKENS if schema is None else DEFAULT_JSON_TOKENS
         return BrainRequest(
-            messages=plain_messages(self.messages),
-            tools=self._offered_tools(),
+            messages=messages,
+            tools=tools,
             require_tool=self.tool_choice == "required" or isinstance(self.tool_choice, Tool),
             json_schema=schema,
             max_tokens=self.max_completion_tokens or self.max_tokens or usual,

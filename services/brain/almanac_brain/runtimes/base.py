@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import JsonValue
 
@@ -15,8 +16,8 @@ MAX_CONTEXT_TOKENS = 8_192
 
 @dataclass(frozen=True)
 class Job:
-    # Plain roles and contents, ready for any chat template.
-    messages: list[dict[str, str]]
+    # Plain roles and contents, ready for any chat template. With images, in OpenAI's parts.
+    messages: list[dict[str, Any]]
     template_tools: list[dict[str, JsonValue]]
     # For its sampling settings.
     request: BrainRequest

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Condition, Lock
+from typing import Any
 
 import gguf
 from joblib import cpu_count
@@ -69,12 +70,7 @@ class LlamaRuntime(Runtime):
         facts = gguf.GGUFReader(file).fields
         if "tokenizer.chat_template" not in facts:
             raise ModelUnavailableError(f"{file.name} has no chat template. Use a chat model.")
-        kinds = facts["tokenizer.ggml.token_type"].contents()
-        self.control_tokens = [
-            facts["tokenizer.ggml.tokens"].contents(token)
-            for token, kind in enumerate(kinds)
-            if kind == gguf.TokenType.CONTROL
-        ]
+        self.control_tokens = control_tokens(facts)
         longest = facts[f"{facts['general.architecture'].contents()}.context_length"].contents()
         self._context = min(MAX_CONTEXT_TOKENS, longest)
         self._scratch = TemporaryDirectory()
@@ -173,6 +169,13 @@ class _Room:
         with self._changed:
             self._taken.remove(tokens)
             self._changed.notify_all()
+
+
+def control_tokens(facts: dict[str, Any]) -> list[str]:
+    """Returns the special tokens among a GGUF's fields."""
+    kinds = enumerate(facts["tokenizer.ggml.token_type"].contents())
+    special = (token for token, kind in kinds if kind == gguf.TokenType.CONTROL)
+    return [*map(facts["tokenizer.ggml.tokens"].contents, special)]
 
 
 def thread_count() -> int:

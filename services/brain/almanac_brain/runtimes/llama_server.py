@@ -83,6 +83,7 @@ def _serve(options: dict[str, Any]) -> None:
     params.model.path = options["model"]
     if options["lora"]:
         params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(options["lora"])]
+    params.mmproj.path = options.get("projector", "")
     params.api_keys = [options["key"]]
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = options["threads"]
     # The weights are rearranged for the CPU, so a mapped file would be held twice.

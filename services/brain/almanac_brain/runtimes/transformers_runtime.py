@@ -4,6 +4,7 @@ Each reply has its own attention states and holds the model only for one step, s
 turns, and one that nobody is reading holds nothing up.
 """
 
+from collections.abc import Generator
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -40,11 +41,11 @@ class TransformersRuntime(Runtime):
         self._name = name
         self._tokenizer = ChatTokenizer(folder)
         self.control_tokens = self._tokenizer.control_tokens
-        model = load_model(folder)
+        model = self._load(folder)
         self._lora_layers = _add_adapter(model, adapter) if adapter else []
         self._adapted = True
-        self._model = model.to(best_device()).eval()
-        config = model.config
+        self._model = model.to(self._device()).eval()
+        config = model.config.get_text_config()
         self._context = min(MAX_CONTEXT_TOKENS, config.max_position_embeddings)
         ends = model.generation_config.eos_token_id
         self._ends = {*(ends if isinstance(ends, list) else [ends])} - {None}
@@ -66,20 +67,9 @@ class TransformersRuntime(Runtime):
         return len(self._tokenizer.encode(text))
 
     def generate(self, job: Job) -> Steps:
-        prompt = self._tokenizer.prompt(job)
-        budget = token_budget(job, len(prompt), self._context)
         constraint = self._constraints.start(job)
-        prefixes = self._prefixes[job.adapted]
-        with self._lock:
-            known, states = prefixes.lookup(prompt)
-        cache = DynamicCache(states or None, config=self._model.config)
-        for start in range(known, len(prompt), PREFILL_TOKENS):
-            yield Step(prompt_tokens=len(prompt))
-            logits = self._read(prompt[start : start + PREFILL_TOKENS], cache, job.adapted)
-        if self._caches_prefixes:
-            with self._lock:
-                prefixes.store(prompt, [(layer.keys, layer.values) for layer in cache.layers])
-
+        prompt, cache, logits = yield from self._read_prompt(job)
+        budget = token_budget(job, len(prompt), self._context)
         sampler = Sampler(job.request, prompt)
         decoder = DecodeStream(skip_special_tokens=False)
         written: list[int] = []
@@ -106,6 +96,28 @@ class TransformersRuntime(Runtime):
                 return
             logits = self._read(tokens, cache, job.adapted)
 
+    def _load(self, folder: Path) -> Any:
+        return load_model(folder)
+
+    def _device(self) -> str:
+        return best_device()
+
+    def _read_prompt(self, job: Job) -> Generator[Step, None, tuple[list[int], Any, Any]]:
+        """Returns the prompt's tokens, their attention states, and the next token's logits."""
+        prompt = self._tokenizer.prompt(job)
+        token_budget(job, len(prompt), self._context)
+        prefixes = self._prefixes[job.adapted]
+        with self._lock:
+            known, states = prefixes.lookup(prompt)
+        cache = DynamicCache(states or None, config=self._model.config)
+        for start in range(known, len(prompt), PREFILL_TOKENS):
+            yield Step(prompt_tokens=len(prompt))
+            logits = self._read(prompt[start : start + PREFILL_TOKENS], cache, job.adapted)
+        if self._caches_prefixes:
+            with self._lock:
+                prefixes.store(prompt, [(layer.keys, layer.values) for layer in cache.layers])
+        return prompt, cache, logits
+
     def _choice(self, token: int, logits: Any, candidates: int) -> TokenChoice:
         logprobs = logits.log_softmax(0)
 
@@ -116,7 +128,7 @@ class TransformersRuntime(Runtime):
         top = tuple(map(weighed, logprobs.topk(candidates).indices.tolist()))
         return TokenChoice(**dict(weighed(token)), top_logprobs=top)
 
-    def _read(self, tokens: list[int], cache: Any, adapted: bool) -> Any:
+    def _read(self, tokens: list[int], cache: Any, adapted: bool, **images: Any) -> Any:
         """Adds `tokens` to `cache`, and gives the logits of the token after them."""
         with self._lock, torch.inference_mode():
             if adapted != self._adapted:
@@ -124,7 +136,7 @@ class TransformersRuntime(Runtime):
                     layer.enable_adapters(adapted)
                 self._adapted = adapted
             ids = torch.tensor([tokens], device=self._model.device)
-            output = self._model(ids, cache=cache, use_cache=True, logits_to_keep=1)
+            output = self._model(ids, cache=cache, use_cache=True, logits_to_keep=1, **images)
             return output.logits[0, -1].float().cpu()
 
 

@@ -21,6 +21,8 @@ from almanac_serving.client import ServiceClient
 from almanac_serving.server_events import read_events
 
 _QUICK_SECONDS = 2
+# A CPU takes minutes over the longest prompt.
+_SILENT_SECONDS = 600
 # Where special tokens are kept, the one that ends a turn would be shown as text. vLLM takes only
 # four stop strings, so the caller's are looked for in the reply.
 _TURN_ENDS = ("<|im_end|>", "</s>", "<|end_of_text|>")
@@ -50,8 +52,16 @@ class _Tokens(Value):
 class UpstreamRuntime(Runtime):
     """Holds no state of the server's for long, so either may restart without the other."""
 
-    def __init__(self, url: str, model: str, *, with_adapter: bool, prefix_cache: bool) -> None:
-        self._server = ServiceClient("model", url)
+    def __init__(
+        self,
+        url: str,
+        model: str,
+        key: str | None = None,
+        *,
+        with_adapter: bool,
+        prefix_cache: bool,
+    ) -> None:
+        self._server = ServiceClient("model", url, key, _SILENT_SECONDS)
         self._model = model
         self._with_adapter = with_adapter
         self._prefix_cache = prefix_cache

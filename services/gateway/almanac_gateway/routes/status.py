@@ -26,6 +26,7 @@ class Models(Value):
 
 
 class OnDemandModels(Value):
+    vision: ModelStatus
     tts: ModelStatus
 
 
@@ -35,6 +36,9 @@ class Limits(Value):
     bundle_bytes: int = limits.MAX_BUNDLE_BYTES
     audio_bytes: int = limits.MAX_AUDIO_BYTES
     audio_seconds: int = limits.MAX_AUDIO_SECONDS
+    images: int = limits.MAX_IMAGES
+    image_bytes: int = limits.MAX_IMAGE_BYTES
+    image_pixels: int = limits.MAX_IMAGE_PIXELS
     speech_chars: int = limits.MAX_SPEECH_CHARS
     gaps: int = limits.MAX_GAPS
     board_ideas: int = conversations.MAX_BOARD_IDEAS
@@ -94,7 +98,7 @@ def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRo
                 embed=wiring.embedder.status(),
                 reader=wiring.reader.status(),
             ),
-            on_demand=OnDemandModels(tts=wiring.speaker.status()),
+            on_demand=OnDemandModels(vision=wiring.vision.status(), tts=wiring.speaker.status()),
             fields=fields,
             fields_error=fields_error,
             default_field=settings.default_field,
