@@ -27,6 +27,9 @@ logger = logging.getLogger(__name__)
 
 Ask = Callable[[str, Sequence[str], Event], list[float]]
 
+# On the shipped pairs, half of which are near misses. The default reader has 0.74, and a brain
+# must do better to be worth its seconds.
+_LEAST_READER_AUC, _LEAST_BRAIN_AUC = 0.65, 0.75
 _PATIENCE_SECONDS = 30
 # A few seconds of the reader's work on one core.
 _READINGS_AT_ONCE = 24
@@ -44,9 +47,11 @@ class Opinion:
         cache: Path,
         at_once: int,
         *,
+        least_auc: float = _LEAST_BRAIN_AUC,
         waits: bool = True,
         progress: Progress = silent,
     ) -> None:
+        self._least_auc = least_auc
         self._model = model
         self._ask = ask
         self._cache = cache
@@ -64,7 +69,15 @@ class Opinion:
         cls, reader: Reader, cache: Path, *, waits: bool = True, progress: Progress = silent
     ) -> Self:
         ask = partial(ask_reader, reader)
-        return cls(reader, ask, cache, _READINGS_AT_ONCE, waits=waits, progress=progress)
+        return cls(
+            reader,
+            ask,
+            cache,
+            _READINGS_AT_ONCE,
+            least_auc=_LEAST_READER_AUC,
+            waits=waits,
+            progress=progress,
+        )
 
     @classmethod
     def of_brain(
@@ -90,6 +103,9 @@ class Opinion:
                 )
         return scale
 
+    def helps(self, scale: Scale) -> bool:
+        return scale.auc >= self._least_auc
+
     def ask(self, idea: str, pages: Sequence[str]) -> list[float] | None:
         """Returns each page's log-odds, or nothing from a model that was found not to help.
 
@@ -98,7 +114,7 @@ class Opinion:
         self._require_ready()
         identity = self._model.identity()
         scale = self._known_scale(identity) or self._new_scale()
-        if not scale.helps:
+        if not self.helps(scale):
             return None
         keys = {p: hashlib.blake2b(ascii((identity, idea, p)).encode()).digest() for p in pages}
         with self._answers_lock:

@@ -7,7 +7,7 @@ from almanac_contracts.verdicts import Match, Stage
 from almanac_search.search_index import Entry
 
 # In log-odds. A ruling nearer than this to even odds is a close call.
-SURE_ODDS = 1.5
+SURE_ODDS = 2
 
 
 @dataclass(frozen=True)

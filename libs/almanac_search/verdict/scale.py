@@ -15,10 +15,8 @@ from almanac_search.verdict.asking import BRAIN_PROMPT
 from almanac_search.verdict.examples import labelled_pairs
 from almanac_search.verdict.fitting import Advance
 
-# Half of the pairs are near misses, which share more words with the page than its echo does.
-_LEAST_AUC = 0.7
 # A model that is this poor on the first few pairs is spared the rest.
-_FIRST_FEW, _HOPELESS_AUC = 32, 0.6
+_FIRST_FEW, _HOPELESS_AUC = 32, 0.55
 
 
 class Scale(Value):
@@ -28,10 +26,6 @@ class Scale(Value):
     slope: float
     intercept: float
     auc: float
-
-    @property
-    def helps(self) -> bool:
-        return self.auc >= _LEAST_AUC
 
 
 def scale_path(identity: str, cache: Path) -> Path:

@@ -23,10 +23,10 @@ class Blend:
 
 
 # From `almanac_cli.fitting.blends`.
-READER_BLEND = Blend(1, 1, 0)
-BRAIN_BLEND = Blend(1, 1, 0)
-LEAST_READ, MOST_READ = 3, 8
-MOST_SECOND_OPINIONS = 3
+READER_BLEND = Blend(0.58, 1.97, -0.25)
+BRAIN_BLEND = Blend(0.7, 0.8, 0)
+LEAST_READ, MOST_READ = 4, 8
+MOST_SECOND_OPINIONS = 2
 
 
 @dataclass(frozen=True)

@@ -84,9 +84,8 @@ def _model(get: Callable[[], Model]) -> str:
 
 def _helps(opinion: "Opinion") -> str:
     scale = opinion.prepare()
-    return (
-        f"{'Used' if scale.helps else 'Not used'}: its AUC on the shipped pairs is {scale.auc:.2f}."
-    )
+    use = "Used" if opinion.helps(scale) else "Not used"
+    return f"{use}: its AUC on the shipped pairs is {scale.auc:.2f}."
 
 
 def _conversations(wiring: Wiring) -> str:

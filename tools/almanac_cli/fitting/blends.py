@@ -1,6 +1,6 @@
 """Measures the whole verdict on the real fields, and fits the blends of `verdict/stages.py`.
 
-    python -m almanac_cli.fitting.blends DATA WORK
+    python -m almanac_cli.fitting.blends DATA WORK [FIELD ...]
 
 Run `almanac_cli.fitting.network` first: each field is searched with the weights that never saw it.
 The brain's blend depends on the reader's, so copy one across and run it again for the other.
@@ -50,10 +50,10 @@ def _read(opinion: Opinion, idea: str, pages: Sequence[Neighbour]) -> list[tuple
     return list(zip((page.odds for page in pages), opinions, strict=True))
 
 
-def main(data: Path, work: Path) -> None:
+def main(data: Path, work: Path, names: Sequence[str]) -> None:
     wiring, embedder = Wiring(Settings(models="compact")), RememberingEmbedder(work)
     reader, brain = (
-        Opinion(model, remembering(ask, model, work), work, at_once=1)
+        Opinion(model, remembering(ask, model, work), work, at_once=1, least_auc=0)
         for model, ask in (
             (wiring.reader, partial(ask_reader, wiring.reader)),
             (wiring.brain, partial(ask_brain, wiring.brain)),
@@ -62,7 +62,8 @@ def main(data: Path, work: Path) -> None:
     stages = Stages(reader, brain)
     for_reader: list[Row] = []
     for_brain: list[Row] = []
-    for field in real_fields(data):
+    fields = {field.name: field for field in real_fields(data)}
+    for field in (fields[name] for name in names or fields):
         network = Network.model_validate_json((work / f"without-{field.name}.json").read_bytes())
         calibration = fit_calibration(embedder, network, lambda done, total: None)
         judge, search_index = judge_of(field, calibration, embedder)
@@ -81,4 +82,4 @@ def main(data: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
