@@ -106,13 +106,13 @@ def _listed(weights: Weights) -> list[Any]:
     if weights.file:
         return [hf_hub_download(weights.repo, weights.file, dry_run=True, **options)]
     options |= {"allow_patterns": _NEEDED, "ignore_patterns": _UNNEEDED}
-    return snapshot_download(weights.repo, dry_run=True, **options)
+    return list(snapshot_download(weights.repo, dry_run=True, **options))
 
 
 def _download(weights: Weights, progress: Progress) -> Path:
     """A file at a time, since the threads of `snapshot_download` would hold up an exit."""
     from huggingface_hub import constants, hf_hub_download
-    from huggingface_hub.utils import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     missing = [file for file in _listed(weights) if file.will_download]
     total = sum(file.file_size for file in missing)
@@ -159,10 +159,10 @@ def _snapshot(weights: Weights, *, local_files_only: bool) -> Path:
 
 def _no_bar() -> Any:
     """Returns a progress bar's class that draws nothing. The Hub's `silent_tqdm` lacks methods."""
-    from huggingface_hub.utils import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     class NoBar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
     return NoBar

@@ -67,7 +67,7 @@ def router(brain: Brain, vision: Brain | None = None, queue: int = 16) -> APIRou
         return Tuning(tuned=brain.is_tuned())
 
     @routes.get("/v1/chat/identity", summary="The brain's weights and their precision")
-    def read_identity() -> Identity:
+    def read_brain_identity() -> Identity:
         return Identity(identity=brain.identity())
 
     return routes

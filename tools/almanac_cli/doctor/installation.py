@@ -29,8 +29,8 @@ def examine_installation(wiring: Wiring) -> Iterator[Finding]:
     ]
     ready: list[str] = []
     for role, url, model in models:
-        service = "embed" if role == "reader" else role
-        found = examine(role, partial(_model, model), _start(service, service) if url else "")
+        host = "embed" if role == "reader" else role
+        found = examine(role, partial(_model, model), _start(host, host) if url else "")
         ready += [role] if found.state == "ok" else []
         yield found
     for stage, opinion in (("reader", wiring.stages.reader), ("brain", wiring.stages.brain)):

@@ -33,7 +33,7 @@ def require_enforceable(schema: Schema, what: str) -> None:
 def misfit(value: JsonValue, schema: Schema) -> str | None:
     """How `value` breaks a schema that is enforceable, with the keyword's name."""
     error = next(_validator(schema).iter_errors(value), None)
-    return error and f"{error.message[:200]} ({'/'.join(map(str, error.schema_path))})"
+    return f"{error.message[:200]} ({'/'.join(map(str, error.schema_path))})" if error else None
 
 
 def one_call_schema(tools: Sequence[ToolSpec]) -> Schema:
@@ -57,7 +57,7 @@ def _arguments_schema(tool: ToolSpec) -> Schema:
 
 
 def _closed(schema: Schema) -> Schema:
-    return {"type": "object", "additionalProperties": False} | schema
+    return {"type": "object", "additionalProperties": False, **schema}
 
 
 def _moved(schema: JsonValue, place: str) -> JsonValue:
@@ -65,11 +65,11 @@ def _moved(schema: JsonValue, place: str) -> JsonValue:
     match schema:
         case list():
             return [_moved(item, place) for item in schema]
-        case {"$ref": str(reference), **others} if reference.startswith("#"):
-            moved = {key: _moved(value, place) for key, value in others.items()}
-            return moved | {"$ref": place + reference[1:]}
         case dict():
-            return {key: _moved(value, place) for key, value in schema.items()}
+            moved = {key: _moved(value, place) for key, value in schema.items()}
+            if isinstance(reference := schema.get("$ref"), str) and reference.startswith("#"):
+                moved["$ref"] = place + reference[1:]
+            return moved
     return schema
 
 
