@@ -39,8 +39,9 @@ _PRIOR, _MEANING, _NAME = -7.5, 4, 3
 # By the words in the shorter text: taglines share phrases by chance, and write-ups do not.
 _WORDING = {10: 9, 60: 15}
 # The reader reads the closest of the other pairs, both ways.
-_LEAST_MEANING_READ, _MOST_READ = 0.45, 300
-_REWORDED_ODDS = 2.5
+_LEAST_MEANING_READ, _MOST_READ = 0.3, 500
+# Rewordings of starter pages scored 1.3 to 1.7 the weaker way, and its other pairs 0.4 at most.
+_REWORDED_ODDS = 1
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _reworded(pair: _Pair, reader: Opinion) -> float:
         odds = min(odds, *(reader.ask(idea, [page]) or [-np.inf]))
         if odds < _REWORDED_ODDS:
             break
-    return odds - _REWORDED_ODDS
+    return 2 * (odds - _REWORDED_ODDS)
 
 
 def _pairs(entries: Sequence[Entry], against: Sequence[Entry] | None) -> Iterator[_Pair]:

@@ -2,8 +2,9 @@
 
 import shutil
 from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from almanac_contracts.errors import ModelUnavailableError, gist
 from almanac_serving.progress import Progress, silent
@@ -86,36 +87,56 @@ def require_room(folder: Path, size: int, what: str) -> None:
 
 
 def _cached(weights: Weights) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     if weights.file:
         # `hf_hub_download` calls the Hub even with `local_files_only`, to build its user agent.
         found = try_to_load_from_cache(weights.repo, weights.file, revision=weights.revision)
         return Path(found) if isinstance(found, str) else None
     try:
-        return _snapshot(weights, local_files_only=True)
+        folder = snapshot_download(
+            weights.repo,
+            revision=weights.revision,
+            allow_patterns=_NEEDED,
+            ignore_patterns=_UNNEEDED,
+            local_files_only=True,
+        )
     except FileNotFoundError:
         return None
+    # Another program may have cached the tokenizer alone.
+    return Path(folder) if any(Path(folder).rglob("*.safetensors")) else None
 
 
-def _listed(weights: Weights) -> list[Any]:
-    """The Hub's name and size for each file."""
-    from huggingface_hub import hf_hub_download, snapshot_download
+def _listed(weights: Weights) -> tuple[str, dict[str, int]]:
+    """Returns the Hub's commit, and the size of each file that is needed."""
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.hf_api import RepoFile
 
-    options: dict[str, Any] = {"revision": weights.revision, "tqdm_class": _no_bar()}
-    if weights.file:
-        return [hf_hub_download(weights.repo, weights.file, dry_run=True, **options)]
-    options |= {"allow_patterns": _NEEDED, "ignore_patterns": _UNNEEDED}
-    return list(snapshot_download(weights.repo, dry_run=True, **options))
+    sizes = {}
+    if not weights.file:
+        # By branch, since a mirror may list no single commit.
+        tree = HfApi().list_repo_tree(weights.repo, revision=weights.revision, recursive=True)
+        sizes = {f.path: f.size for f in tree if isinstance(f, RepoFile) and _is_needed(f.path)}
+        if not any(name.endswith(".safetensors") for name in sizes):
+            raise FileNotFoundError("it has no safetensors weights; name a GGUF as repo:file.gguf")
+    one = weights.file or min(sizes)
+    found = get_hf_file_metadata(hf_hub_url(weights.repo, one, revision=weights.revision))
+    return str(found.commit_hash), sizes or {one: found.size or 0}
+
+
+def _is_needed(name: str) -> bool:
+    matches = partial(fnmatch, name)
+    return any(map(matches, _NEEDED)) and not any(map(matches, _UNNEEDED))
 
 
 def _download(weights: Weights, progress: Progress) -> Path:
-    """A file at a time, since the threads of `snapshot_download` would hold up an exit."""
-    from huggingface_hub import constants, hf_hub_download
+    """Takes a file at a time, since the threads of `snapshot_download` would hold up an exit."""
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import tqdm
 
-    missing = [file for file in _listed(weights) if file.will_download]
-    total = sum(file.file_size for file in missing)
+    commit, sizes = _listed(weights)
+    missing = [f for f in sizes if not try_to_load_from_cache(weights.repo, f, revision=commit)]
+    total = sum(sizes[name] for name in missing)
     require_room(Path(constants.HF_HUB_CACHE), total, weights.repo)
     stage, before = f"Downloading {total / 1e9:.1f} GB", 0
 
@@ -127,42 +148,11 @@ def _download(weights: Weights, progress: Progress) -> Path:
             self.received += int(n or 0)
             progress(stage, before + self.received, total)
 
-    for file in missing:
-        hf_hub_download(
-            weights.repo, file.filename, revision=file.commit_hash, tqdm_class=Reporting
-        )
-        before += file.file_size
-    # These record which commit the revision stood for, so that the next start needs no network.
-    if weights.file:
-        return Path(hf_hub_download(weights.repo, weights.file, revision=weights.revision))
-    return _snapshot(weights, local_files_only=False)
-
-
-def _snapshot(weights: Weights, *, local_files_only: bool) -> Path:
-    from huggingface_hub import snapshot_download
-
-    folder = Path(
-        snapshot_download(
-            weights.repo,
-            revision=weights.revision,
-            allow_patterns=_NEEDED,
-            ignore_patterns=_UNNEEDED,
-            local_files_only=local_files_only,
-            tqdm_class=_no_bar(),
-        )
-    )
-    # Another program may have cached the tokenizer alone.
-    if not any(folder.rglob("*.safetensors")):
-        raise FileNotFoundError("no safetensors weights were found; name a GGUF as repo:file.gguf")
-    return folder
-
-
-def _no_bar() -> Any:
-    """Returns a progress bar's class that draws nothing. The Hub's `silent_tqdm` lacks methods."""
-    from huggingface_hub.utils.tqdm import tqdm
-
-    class NoBar(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
-
-    return NoBar
+    for name in missing:
+        hf_hub_download(weights.repo, name, revision=commit, tqdm_class=Reporting)
+        before += sizes[name]
+    # Only this records which commit the revision stands for. Until then a download is unfinished,
+    # and from then on a start needs no network.
+    one = min(sizes)
+    path = Path(hf_hub_download(weights.repo, one, revision=weights.revision))
+    return path if weights.file else path.parents[one.count("/")]

@@ -6,6 +6,7 @@ import pytest
 from almanac_contracts.errors import BusyError, EmbedderMismatchError, ModelUnavailableError
 from almanac_embed.app import create_app
 from almanac_serving.embeddings.client import HttpEmbedder
+from almanac_embed.reader.catalog import DEFAULT_READER
 from almanac_serving.settings import Settings
 from tests.support.models import MINILM
 from tests.support.processes import answers, free_port, serving, wait_until
@@ -33,7 +34,7 @@ def test_the_openai_client_gets_vectors(client, embedder, options):
 
 
 def test_it_names_its_model_and_serves_no_other(client):
-    assert [model.id for model in client.models.list()] == [MINILM]
+    assert [model.id for model in client.models.list()] == [MINILM, DEFAULT_READER.id]
     assert len(client.embeddings.create(model=MINILM, input="owl").data) == 1
     with pytest.raises(openai.NotFoundError, match="all-MiniLM"):
         client.embeddings.create(model="text-embedding-3-small", input="owl")

@@ -93,7 +93,9 @@ def test_the_default_field_rebuilds_itself_for_another_embedder(builder, swapped
 
 def test_a_release_that_reads_pages_differently_asks_for_a_rebuild(builder, library, monkeypatch):
     builder.build("fair", RECORDS[:2])
-    monkeypatch.setattr(assembly, "READING_VERSION", assembly.READING_VERSION + 1)
+    newer = assembly.READING_VERSION + 1
+    for module in ("almanac_index.build.assembly", "almanac_search.stores.store"):
+        monkeypatch.setattr(f"{module}.READING_VERSION", newer)
     with pytest.raises(EmbedderMismatchError, match="almanac index --field fair"):
         library.open("fair")
     builder.rebuild("fair")

@@ -105,7 +105,7 @@ def test_only_a_well_formed_request_id_is_kept():
 
 def test_logs_and_metrics_hold_the_route_and_nothing_that_was_sent(caplog):
     client = client_of()
-    with caplog.at_level(logging.INFO, "almanac_contracts"):
+    with caplog.at_level(logging.INFO, "almanac_serving"):
         client.post("/notes/secret?for=secret", json={"text": "secret"})
     metrics = client.get("/metrics").text
     assert 'almanac_requests_total{route="/notes/{name}",status="200"} 1.0' in metrics

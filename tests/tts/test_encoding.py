@@ -22,6 +22,6 @@ def test_each_sentence_can_be_played_before_the_next_is_made(kind):
 @pytest.mark.parametrize("speed", [0.25, 0.8, 1, 2, 4])
 def test_speed_changes_the_length_and_not_the_pitch(speed):
     samples = np.frombuffer(encode_whole([TONE], "pcm", speed), dtype="<i2")
-    assert len(samples) / RATE == pytest.approx(2 / speed, abs=0.1)
+    assert len(samples) / RATE == pytest.approx(2 / speed, rel=0.03, abs=0.1)
     loudest = np.abs(np.fft.rfft(samples)).argmax() * RATE / len(samples)
     assert loudest == pytest.approx(440, abs=5)

@@ -26,7 +26,11 @@ _ABOUT_SETTINGS = """\
 Settings are environment variables, and an empty one counts as unset. The lab reads those in
 [`.env.example`](../.env.example), which has a few for compose alone.
 """
-_READERS: dict[type[Settings], str] = {Settings: "Shared", GatewaySettings: "The gateway", IndexSettings: "The index builder"}
+_READERS: dict[type[Settings], str] = {
+    Settings: "Shared",
+    GatewaySettings: "The gateway",
+    IndexSettings: "The index builder",
+}
 
 
 def reference() -> str:

@@ -27,7 +27,9 @@ _UNPROVED = 0.6
 _SURELY_OPEN = 0.38
 _NEAR_PAGES = 3
 # Each costs a reading, so a crowded field gives fewer gaps, and not a long wait.
-_VETOES_A_GAP = 8
+_VETOES_A_GAP = 4
+# A close call under this overlap makes up the number, where too few gaps are sure.
+_LITTLE_DOUBT = 0.15
 
 
 class GapFinder:
@@ -70,6 +72,7 @@ class GapFinder:
             if candidate.title in query.seen:
                 queue.offered(row)
         gaps: list[Gap] = []
+        doubted: list[Gap] = []
         vetoes = 0
         for row in queue:
             if len(gaps) >= query.n or vetoes > _VETOES_A_GAP * max(query.n, 3):
@@ -79,12 +82,14 @@ class GapFinder:
                 continue
             if not quick:
                 rulings = [*map(Judge.read, self._judges, repeat(candidate.pitch), rulings)]
+            gap = self._gap(candidate, rulings[0], idea)
             if any(each.read_by and (each.is_echo or not each.is_sure) for each in rulings):
                 vetoes += 1
+                doubted += [gap] if _worst(rulings) < _LITTLE_DOUBT else []
                 continue
-            gaps.append(self._gap(candidate, rulings[0], idea))
+            gaps.append(gap)
             queue.offered(row)
-        return gaps
+        return [*gaps, *doubted][: query.n]
 
     def _preferences(self, candidates: Sequence[Candidate], query: GapQuery) -> Vectors:
         """The conversation's luck, the builder's leanings, and mechanisms that the field proved."""

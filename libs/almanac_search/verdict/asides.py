@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
-from almanac_search.verdict.words import split_words
+from almanac_search.verdict.words import content_words, split_words
 
 # The weight under this key is the model's bias.
 BIAS = ""
@@ -21,9 +21,9 @@ _CLAUSE = re.compile(r".+?(?:[.!?,;:]+(?:\s+|$)|\s[-\u2013\u2014]+\s|[\n)\]>]|(?
 
 
 def without_asides(text: str) -> str:
-    """Returns the text less its asides. A text that holds nothing else is returned whole."""
+    """Returns the text less its asides. A text that holds little else is returned whole."""
     kept = "".join(map(_without_aside, clauses(text)))
-    return kept.strip(" \n,;:") if kept != text and split_words(kept) else text
+    return kept.strip(" \n,;:") if kept != text and len(content_words(kept)) > 1 else text
 
 
 def clauses(text: str) -> list[str]:

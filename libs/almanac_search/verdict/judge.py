@@ -111,7 +111,7 @@ class Judge:
             return unclear(Doubt.EMPTY_FIELD)
         if doubt:
             return unclear(doubt, ruling.neighbours)
-        half_read = not multilingual and has_foreign_part(idea)
+        half_read = not multilingual and has_foreign_part(found.idea)
         if ruling.overlap < _PLAIN_ECHO and self._calibration.is_small_talk(idea, vector):
             return unclear(Doubt.FOREIGN if half_read else Doubt.SMALL_TALK)
         if not quick:

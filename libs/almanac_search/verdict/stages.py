@@ -25,8 +25,11 @@ class Blend:
 # From `almanac_cli.fitting.blends`.
 READER_BLEND = Blend(0.58, 1.97, -0.25)
 BRAIN_BLEND = Blend(0.7, 0.8, 0)
-LEAST_READ, MOST_READ = 4, 8
+LEAST_READ, MOST_READ = 5, 8
 MOST_SECOND_OPINIONS = 2
+# The reader misses rare synonyms that the search sees. So it alone cannot rule out a page that the
+# search gave these odds, which stays a close call for the brain.
+_CLOSE_BY_SEARCH, _STILL_CLOSE = -1.5, 0.05 - SURE_ODDS
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,11 @@ class Stages:
         if opinions is None:
             return ruling
         opinions += [min(*opinions, 0)] * len(pages[read:])
-        return _with(ruling, "reader", map(READER_BLEND.of, pages, opinions))
+        blended = [*map(READER_BLEND.of, pages, opinions)]
+        for at, page in enumerate(pages[:MOST_SECOND_OPINIONS]):
+            if page.odds > _CLOSE_BY_SEARCH and blended[at].odds < _STILL_CLOSE:
+                blended[at] = replace(page, odds=_STILL_CLOSE)
+        return _with(ruling, "reader", blended)
 
     def second_opinion(self, idea: str, ruling: Ruling) -> Ruling:
         """Returns the ruling once the brain has read the pages that leave it a close call."""

@@ -7,7 +7,6 @@ from sklearn.manifold import trustworthiness
 from almanac_contracts.errors import UnreadableFormatError
 from almanac_index.map.drawing import draw_chart
 from almanac_search.arrays import pack
-from almanac_search.atlas import chart as chart_module
 from almanac_search.atlas.chart import Chart
 from almanac_search.atlas.phrases import in_general, noun_phrases
 
@@ -46,7 +45,7 @@ def test_neighbours_on_the_map_are_neighbours_in_meaning(chart, entries):
 
 
 def test_pages_beyond_the_landmarks_are_placed_among_their_neighbours(draw, entries, monkeypatch):
-    monkeypatch.setattr(chart_module, "_LANDMARKS", 60)
+    monkeypatch.setattr("almanac_index.map.drawing._LANDMARKS", 60)
     assert faithfulness(draw(entries), entries) > 0.7
 
 

@@ -9,6 +9,7 @@ import pytest
 from almanac_cli.evaluation.verdicts import report, try_example
 from almanac_contracts.errors import BusyError, ModelUnavailableError, QuotaExceededError
 from almanac_contracts.models import ModelStatus
+from almanac_gateway.wiring import Wiring
 from almanac_search.verdict import opinion
 from almanac_search.verdict.examples import labelled_pairs, shipped_examples
 from almanac_search.verdict.opinion import Opinion
@@ -59,12 +60,22 @@ def close_call(starter):
     return SLIPS
 
 
-def test_the_reader_finds_the_echo_that_vectors_miss_and_quick_skips_it(starter, reading):
-    judge = starter.with_stages(reading)
-    check = judge.check(SLIPS, "test")
-    assert (check.verdict, check.read_by) == ("echo", ("reader",))
+def test_the_reader_settles_a_close_call_and_quick_skips_it(starter, reading):
+    judge, idea = starter.with_stages(reading), "turn my shop receipts into a spreadsheet"
+    check, quick = judge.check(idea, "test"), judge.check(idea, "test", quick=True)
+    assert (check.verdict, check.sure, check.read_by) == ("echo", True, ("reader",))
     assert check.echoes[0].title == "Receipt Scanner"
-    assert judge.check(SLIPS, "test", quick=True) == starter.check(SLIPS, "test")
+    assert (quick, quick.sure) == (starter.check(idea, "test"), False)
+
+
+def test_the_reader_alone_cannot_rule_out_a_page_that_the_search_finds_close(starter, reading):
+    assert starter.with_stages(reading).check(SLIPS, "test").close_call.title == "Receipt Scanner"
+
+
+@pytest.mark.full
+def test_the_default_brain_reads_a_slip_as_a_receipt(starter):
+    check = starter.with_stages(Wiring(waits="always").stages).check(SLIPS, "test")
+    assert (check.verdict, check.read_by) == ("echo", ("reader", "brain"))
 
 
 def test_the_reader_gains_on_held_out_fields(calibration, compact_embedder, reading):

@@ -17,6 +17,7 @@ class _Fates(Value):
     echo: tuple[str, ...]
     unwritten: tuple[str, ...]
     close_call: tuple[str, ...]
+    after_close_call: tuple[str, ...]
     after_echo: tuple[str, ...]
     after_unwritten: tuple[str, ...]
 
@@ -34,7 +35,7 @@ def tell_fate(check: Check, kind: KindOfWork) -> Fate:
     named = [epithet for epithet, words in fates.epithets.items() if words.search(check.idea)]
     name = f"{lots.choice(kind.genera)} {lots.choice(named or fates.strays)}"
     if check.close_call:
-        lines = [lots.choice(fates.close_call), kind.portent]
+        lines = [lots.choice(fates.close_call), kind.portent, lots.choice(fates.after_close_call)]
     elif check.verdict == "echo":
         lines = [lots.choice(fates.echo), lots.choice(fates.after_echo)]
     else:

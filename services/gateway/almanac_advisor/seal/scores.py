@@ -96,7 +96,7 @@ def _originality(check: Check, reading: Reading) -> _Tally:
             max(6, 10 - 8 * check.overlap),
             f"None of the {check.searched:,} pages searched does this."
             if check.sure
-            else "It is a close call whether a page already does this.",
+            else "It is a close call: a page may do this already.",
         )
         for nearest in check.near[:1]:
             tally.add(

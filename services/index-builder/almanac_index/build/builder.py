@@ -132,7 +132,7 @@ class Builder:
         self.progress("Storing the field", 0, 1)
         self.store.publish(build)
         self.progress("Storing the field", 1, 1)
-        return summarise(build, previous, harvest)
+        return summarise(build, previous, harvest, self.calibrate(build.parts["calibration"]))
 
 
 def merge_columns(kept: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:

@@ -87,7 +87,9 @@ class BuildSummary(Value):
         return "\n".join(lines)
 
 
-def summarise(build: Build, previous: Predecessor, harvest: Harvest | None) -> BuildSummary:
+def summarise(
+    build: Build, previous: Predecessor, harvest: Harvest | None, calibration: Calibration
+) -> BuildSummary:
     before, numbers = previous.pages, {page.page for page in build.pages}
     kept = [(before[page.page], page) for page in build.pages if page.page in before]
     changed = sum(old is None or _from_source(old) != _from_source(new) for old, new in kept)
@@ -99,15 +101,13 @@ def summarise(build: Build, previous: Predecessor, harvest: Harvest | None) -> B
         removed=len(removed),
         unchanged=len(kept) - changed,
         removed_pages=removed,
-        notes=(*previous.notes, *_on_languages(build)),
+        notes=(*previous.notes, *(() if calibration.multilingual else _on_languages(build))),
         skipped=tallies(harvest.skipped if harvest else ()),
         warnings=tallies(harvest.warnings if harvest else ()),
     )
 
 
 def _on_languages(build: Build) -> list[str]:
-    if Calibration.from_bytes(build.parts["calibration"]).multilingual:
-        return []
     sample = [build.entries[row].page for row in spread(len(build.entries), _PAGES_SAMPLED)]
     notice = unread_notice(foreign_share(sample))
     return [f"{notice} To read them, name a multilingual ALMANAC_EMBED_MODEL."] if notice else []
