@@ -11,11 +11,13 @@ from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_gateway.wiring import Wiring
 from tests.gateway.callers import RECEIPTS, cites_the_receipt_scanner
 from tests.support.fields import BUILT_IDEA
+from tests.support.models import SMOLLM
 
 
 @pytest.fixture
 def check(monkeypatch, prebuilt, embedder):
     monkeypatch.setenv("ALMANAC_HOME", str(prebuilt))
+    monkeypatch.setenv("ALMANAC_BRAIN_MODEL", SMOLLM)
     monkeypatch.setattr(Wiring, "embedder", embedder)
     return lambda *arguments, **options: CliRunner().invoke(
         build_cli(), ["check", *map(str, arguments)], catch_exceptions=False, **options
@@ -41,6 +43,13 @@ def test_a_person_is_shown_the_page_its_link_and_the_notice(check):
 
 def test_json_is_all_that_standard_output_holds(check):
     assert cites_the_receipt_scanner(json.loads(check(RECEIPTS, "--json").stdout))
+
+
+def test_the_pages_are_read_unless_it_is_quick(check):
+    read_by = [
+        json.loads(check(RECEIPTS, "--json", *q).stdout)["read_by"] for q in ([], ["--quick"])
+    ]
+    assert read_by == [["reader"], []]
 
 
 def test_an_unclear_idea_is_a_verdict_like_any_other(check):

@@ -40,8 +40,9 @@ def speaker():
 def url(speaker):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(service, "LocalSpeaker", lambda _: speaker)
-        with serving(service.create_app(Settings())) as url:
-            yield url
+        app = service.create_app(Settings())
+    with serving(app) as url:
+        yield url
 
 
 @pytest.fixture(scope="module", params=["local", "http"])

@@ -19,6 +19,9 @@ _MOST_PHONEMES = 10_000
 # eSpeak NG takes these for commands, or for the end of the text.
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")
 
+# It drops the end of a clause that spells out too long, as a row of large numbers does.
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d{4})(?= \d)")
+
 
 class Phonemiser:
     def __init__(self) -> None:
@@ -27,9 +30,10 @@ class Phonemiser:
 
     def sentences(self, text: str, language: str) -> list[str]:
         """Returns the phonemes of each sentence. A very long one is broken between words."""
+        text = _BETWEEN_NUMBERS.sub(",", _CONTROLS.sub(" ", text))
         found = [
             part
-            for sentence in self._ask(_CONTROLS.sub(" ", text), language)
+            for sentence in self._ask(text, language)
             for part in textwrap.wrap(sentence, _LONGEST_SENTENCE)
             if any(map(str.isalpha, part))
         ]
