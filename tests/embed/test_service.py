@@ -52,7 +52,7 @@ def test_shortened_vectors_are_unit_length(client):
         ({}, "input"),
         ({"input": []}, "1 to 2048"),
         ({"input": ["a"] * 2049}, "1 to 2048"),
-        ({"input": [[101, 102]]}, "token ids"),
+        ({"input": [[101, 102]]}, "check_embedding_ctx_length=False"),
         ({"input": "a", "input_type": "poem"}, "input_type"),
         ({"input": "a", "dimensions": 385}, "only 384"),
     ],

@@ -38,7 +38,10 @@ class EmbeddingRequest(Value):
             if not 1 <= len(given) <= MAX_INPUTS:
                 raise ValueError(f"send 1 to {MAX_INPUTS} texts a request")
             if not isinstance(given[0], str):
-                raise ValueError("send text: token ids belong to another model's vocabulary")
+                raise ValueError(
+                    "send text: token ids belong to another model's vocabulary. With LangChain's "
+                    "OpenAIEmbeddings, pass check_embedding_ctx_length=False"
+                )
         return given
 
 
