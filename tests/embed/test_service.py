@@ -5,8 +5,8 @@ import pytest
 
 from almanac_contracts.errors import BusyError, EmbedderMismatchError, ModelUnavailableError
 from almanac_embed.app import create_app
-from almanac_serving.embeddings.client import HttpEmbedder
 from almanac_embed.reader.catalog import DEFAULT_READER
+from almanac_serving.embeddings.client import HttpEmbedder
 from almanac_serving.settings import Settings
 from tests.support.models import MINILM
 from tests.support.processes import answers, free_port, serving, wait_until
