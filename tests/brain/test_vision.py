@@ -1,14 +1,10 @@
 """Images in chat, through OpenAI's own client, on both runtimes of a real model."""
 
-import base64
-from io import BytesIO
 from pathlib import Path
-from typing import Literal
 
 import openai
 import pytest
-from PIL import Image, ImageDraw
-from pydantic import BaseModel
+from PIL import Image
 
 from almanac_brain.app import create_app
 from almanac_brain.vision import app as vision_app
@@ -17,34 +13,10 @@ from almanac_contracts.models import BrainRequest, ChatMessage, Picture
 from almanac_serving import on_demand
 from almanac_serving.settings import Settings
 from tests.support import models
+from tests.support.pictures import Shape, about, as_url, circle, encoded
 from tests.support.processes import serving
 
 HEIC = Path(__file__).parents[1] / "data" / "red-above-blue.heic"
-
-
-class Shape(BaseModel):
-    colour: Literal["green", "red", "blue"]
-
-
-def as_url(image, kind="PNG", **options):
-    saved = BytesIO()
-    image.save(saved, kind, **options)
-    return encoded(saved.getvalue())
-
-
-def encoded(data):
-    return f"data:image/jpeg;base64,{base64.b64encode(data).decode()}"
-
-
-def circle(colour):
-    image = Image.new("RGB", (200, 200), "white")
-    ImageDraw.Draw(image).ellipse((30, 30, 170, 170), colour)
-    return as_url(image)
-
-
-def about(*urls, question="What colour is the circle?"):
-    parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
-    return [{"role": "user", "content": [*parts, {"type": "text", "text": question}]}]
 
 
 def as_shown(url):

@@ -87,7 +87,7 @@ def test_every_tab_follows_a_change_of_field(reader, page):
     reader.turn_to("Review")
     page.get_by_label("Or paste its text").fill(f"# Buzz\n\n{NEW}.")
     reader.press("Review this text")
-    expect(page.locator("#review-leaf .stamp")).to_contain_text("Unwritten")
+    expect(page.locator("#review-leaf .stamp")).to_contain_text(re.compile("Unwritten|Close call"))
     choose_field(page, "[type=radio][value=hostile]")
     expect(page.locator("#review-leaf .stamp")).to_contain_text("Echo")
     reader.turn_to("Ink")

@@ -20,6 +20,8 @@ from tests.gateway.callers import (
     of_type,
     turn,
 )
+from tests.support import models
+from tests.support.pictures import Shape, about, circle
 from tests.support.speech import IDEA, speak
 
 
@@ -32,7 +34,7 @@ def test_a_builder_gets_from_a_pitch_to_a_plan(gateway):
 
 def test_the_card_comes_before_the_reply_and_the_tokens_make_up_the_reply(gateway):
     events = turn(gateway, RECEIPTS)
-    assert [event["type"] for event in events[:4]] == ["start", "tool", "card", "token"]
+    assert [event["type"] for event in events[:5]] == ["start", "tool", "nearest", "card", "token"]
     assert "".join(token["text"] for token in of_type(events, "token")) == events[-1]["reply"]
 
 
@@ -50,9 +52,11 @@ def test_a_voice_note_becomes_text(gateway):
     assert heard["corrections"] == []
 
 
-def test_the_official_openai_client_reaches_all_three_models(gateway):
+def test_the_official_openai_client_reaches_the_advisors_models(gateway):
     client = OpenAI(base_url=f"{gateway.base_url}/v1", api_key=KEY, max_retries=0)
-    assert len(client.models.list().data) == 3
+    served = [model.id for model in client.models.list()]
+    assert (served[0], len(served)) == (models.SMOLLM, 6)
+    assert client.models.retrieve(models.MINILM).id == models.MINILM
     assert len(client.embeddings.create(model="default", input="a moth").data[0].embedding) == 384
     heard = client.audio.transcriptions.create(model="default", file=("note.wav", speak(IDEA)))
     assert "history" in heard.text.lower()
@@ -60,6 +64,22 @@ def test_the_official_openai_client_reaches_all_three_models(gateway):
     assert client.chat.completions.create(**ask).choices[0].message.content
     chunks = client.chat.completions.create(**ask, stream=True)
     assert len([chunk for chunk in chunks if chunk.choices[0].delta.content]) > 1
+
+
+def test_another_team_gets_json_a_pictures_colour_speech_and_a_ranking(gateway):
+    client = OpenAI(base_url=f"{gateway.base_url}/v1", api_key=KEY, max_retries=6)
+    shown = about(circle("green"))
+    seen = client.chat.completions.create(model="default", messages=shown, max_tokens=12)
+    assert "green" in seen.choices[0].message.content.lower()
+    asked = [{"role": "user", "content": "Name a colour."}]
+    typed = client.chat.completions.parse(model="default", messages=asked, response_format=Shape)
+    assert isinstance(typed.choices[0].message.parsed, Shape)
+    said = client.audio.speech.create(model="tts-1", voice="alloy", input="Good evening, builder.")
+    heard = client.audio.transcriptions.create(model="default", file=("said.mp3", said.read()))
+    assert "evening" in heard.text.lower()
+    pages = ["Sings lullabies to a baby.", "Reads a shop receipt's photo into JSON."]
+    ranked = gateway.post("/v1/rerank", json={"query": RECEIPTS, "documents": pages}).json()
+    assert [result["index"] for result in ranked["results"]] == [1, 0]
 
 
 def test_gradio_client_holds_a_conversation(gateway):
@@ -88,7 +108,7 @@ def test_a_coding_agent_can_ask_over_mcp(gateway):
             return tools, [json.loads(result.content[0].text) for result in results]
 
     tools, (check, found, gaps) = anyio.run(ask)
-    assert set(tools["check"].inputSchema["properties"]) == {"idea", "field"}
+    assert set(tools["check"].inputSchema["properties"]) == {"idea", "field", "quick"}
     assert cites_the_receipt_scanner(check)
     assert found["matches"][0]["title"] == "Receipt Scanner"
     assert len(gaps) == 2

@@ -112,9 +112,8 @@ def test_the_starter_field_stays_when_the_hub_does_not_answer(first):
 
 def test_with_the_brain_and_asr_down_verdicts_go_on_and_both_come_back(lab, first):
     with lab.without("brain", "asr"):
-        wait_until(
-            lambda: states(lab.url("gateway")) == {"brain": "down", "asr": "down", "embed": "ready"}
-        )
+        expected = {"brain": "down", "asr": "down", "embed": "ready", "reader": "ready"}
+        wait_until(lambda: states(lab.url("gateway")) == expected)
         assert first.get("/readyz").status_code == 200
         events = turn(first, RECEIPTS)
         assert cites_the_receipt_scanner(card(events))

@@ -5,6 +5,7 @@ import pytest
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_gateway.wiring import Wiring
 from almanac_serving.settings import Settings
+from almanac_tts.catalog import COMPACT as PIPER
 from tests.gateway.callers import KEY, SMALL_MODELS, TEAM_KEY, Laptop
 from tests.support import installs, models
 from tests.support.fields import RECORDS
@@ -54,7 +55,11 @@ def hub():
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory, hub, smollm_gguf, test_cache):
     models.download(*SMALL_MODELS.values())
+    for voice in PIPER.voices.values():
+        PIPER.fetch(voice)
+        PIPER.fetch(f"{voice}.json")
     variables = SMALL_MODELS | {
+        "ALMANAC_TTS_MODEL": PIPER.id,
         "ALMANAC_API_KEYS": TEAM_KEY,
         "ALMANAC_ORGANISER_KEYS": KEY,
         "ALMANAC_RATE_LIMIT": "off",
