@@ -20,7 +20,8 @@ from tests.support.lab import (
     compose_services,
 )
 
-SERVICES = {"gateway", "brain", "asr", "tts", "embed", "index-builder", "vllm", "qdrant", "redis"}
+SERVICES = {"gateway", "brain", "vision", "asr", "tts", "embed", "index-builder"}
+SERVICES |= {"vllm", "qdrant", "redis"}
 
 
 @pytest.fixture(scope="module")

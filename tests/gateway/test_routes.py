@@ -135,7 +135,8 @@ def test_a_deleted_conversation_comes_back_from_its_bundle_under_a_new_id(client
     assert client.delete(session).status_code == 204
     assert refusal(client.get(session)) == (404, "unknown_session")
     restored = client.post("/api/sessions/import", json=bundle).json()["session_id"]
-    assert restored != bundle["session_id"]
+    assert restored not in session
+    assert session.rpartition("/")[2] not in str(bundle)
     assert client.get(f"/api/sessions/{restored}").json()["board"][0]["pitch"] == RECEIPTS
 
 

@@ -35,8 +35,9 @@ def test_the_figures_of_four_known_answers():
     assert figures.cosine_best_accuracy == 0.75
 
 
-def test_a_probe_file_from_windows_reads_like_a_clean_one(tmp_path):
-    (tmp_path / "p").write_bytes(f"{LINE}\r\n\r\n".encode("utf-8-sig"))
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_probe_file_from_windows_reads_like_a_clean_one(tmp_path, encoding):
+    (tmp_path / "p").write_bytes(f"{LINE}\r\n\r\n".encode(encoding))
     assert read_probes(tmp_path / "p", {"a"}) == [Probe.model_validate_json(LINE)]
 
 
@@ -44,7 +45,6 @@ def test_a_probe_file_from_windows_reads_like_a_clean_one(tmp_path):
     ("content", "cause"),
     [
         (b"", "no ideas"),
-        (LINE.encode("utf-16"), "not UTF-8"),
         (f"{LINE}\n{{oops".encode(), "line 2: Invalid JSON"),
         (LINE.replace('"echo"', '"built"').encode(), "line 1: label"),
         (LINE.replace('["a"]', '["z"]').encode(), "no page with the id 'z'"),

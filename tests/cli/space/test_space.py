@@ -189,10 +189,11 @@ def test_the_full_sets_card_is_valid_and_states_its_models_and_budget(prebuilt):
     assert data.models == [
         "openbmb/MiniCPM5-1B",
         "ggml-org/embeddinggemma-300M-GGUF",
+        "cross-encoder/nli-deberta-v3-xsmall",
         "nvidia/nemotron-speech-streaming-en-0.6b",
         "you/lora",
     ]
-    assert data["parameter_budget"] == "1.99B"
+    assert data["parameter_budget"] == "2.06B"
 
 
 def test_each_set_installs_only_its_own_runtimes():

@@ -82,7 +82,7 @@ def test_a_contender_names_its_model_adapter_and_server(name, expected):
         (b'{"message": "hi", "tool": "none"}\n\n[]', "Line 3"),
         (b'{"message": "hi", "tool": "greet"}', "unknown tool: 'greet'"),
         (b"\n", "no messages"),
-        ("{}".encode("utf-16"), "UTF-8"),
+        ('{"message": "hi", "tool": "greet"}'.encode("utf-16"), "unknown tool: 'greet'"),
     ],
 )
 def test_a_bad_file_of_messages_is_refused_with_the_cause(tmp_path, content, cause):

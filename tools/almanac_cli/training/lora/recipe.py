@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Final
 
-from almanac_brain.calls.formats import CallFormat
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import BrainRequest, ToolCall
 
 # The shortest of the formats, and one that no tokenizer needs special tokens for.
-CALL_FORMAT: CallFormat = "function-json"
+CALL_FORMAT: Final = "function-json"
 # `--max-lora-rank` in docker-compose.yml.
 MAX_RANK = 16
 
@@ -24,7 +24,6 @@ class Example:
 @dataclass(frozen=True)
 class Recipe:
     epochs: int = 1
-    # Rank 16 on the upper half of SmolLM2-360M is 8.7 MB, small enough to ship.
     rank: int = 16
     learning_rate: float = 7e-4
     batch_size: int = 10
