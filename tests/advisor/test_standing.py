@@ -35,7 +35,7 @@ def test_a_new_field_gives_one_new_verdict(visitor, advisor, checks):
 def test_a_new_profile_or_goal_presses_the_seal_again_and_keeps_the_verdict(visitor, checks):
     visitor.say(NEW_IDEA)
     totals = [standing(visitor).total]
-    visitor.press("update_profile", field="time", value="6 hours")
+    visitor.press("update_profile", field="time", value="2 hours")
     totals.append(standing(visitor).total)
     visitor.press("set_goals", goals=["offgrid", "llama", "tinytitan", "wood", "nvidia"])
     totals.append(standing(visitor).total)
