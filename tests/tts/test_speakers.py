@@ -141,7 +141,7 @@ def test_a_model_that_cannot_be_loaded_is_named_and_the_service_stays_ready(tmp_
 
 @pytest.mark.full
 def test_kokoro_runs_from_a_folder(tmp_path, monkeypatch):
-    """With its real weights and a style of zeros, since its voices cannot always be had."""
+    """With its real weights and a style of zeros, which mumbles, since a mirror may lack voices."""
     monkeypatch.setattr(on_demand, "PATIENCE_SECONDS", 600)
     folder = tmp_path / "kokoro"
     for file in ("onnx/model.onnx", "tokenizer.json", *catalog.FULL.voices.values()):
@@ -152,4 +152,6 @@ def test_kokoro_runs_from_a_folder(tmp_path, monkeypatch):
             (folder / file).symlink_to(catalog.FULL.fetch(file))
     kokoro = LocalSpeaker(Settings(tts_model=str(folder)))
     audio = b"".join(kokoro.speak(Speech(text=TWO, voice="fable"), Event()))
-    assert "game" in LocalTranscriber(Settings(asr_model=WHISPER)).transcribe(audio).lower()
+    samples = np.frombuffer(audio[44:], np.int16)
+    assert 3 < len(samples) / 24_000 < 12
+    assert samples.std() > 100
