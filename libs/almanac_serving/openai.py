@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter
 
 from almanac_contracts.base import Value
-from almanac_contracts.errors import NotFoundError
+from almanac_contracts.errors import BadInputError, NotFoundError
 from almanac_contracts.models import ModelStatus
 from almanac_serving.errors import documented
 
@@ -38,7 +38,7 @@ def models_router(*statuses: Callable[[], ModelStatus]) -> APIRouter:
     @router.get(
         "/v1/models/{model:path}",
         summary="One model, by its id. `default` is the first that is listed",
-        responses=documented(UnknownModelError),
+        responses=documented(BadInputError, UnknownModelError),
     )
     def retrieve_model(model: str) -> ServedModel:
         served = list_models().data

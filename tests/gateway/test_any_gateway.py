@@ -78,7 +78,7 @@ def test_another_team_gets_json_a_pictures_colour_speech_and_a_ranking(gateway):
     heard = client.audio.transcriptions.create(model="default", file=("said.mp3", said.read()))
     assert "evening" in heard.text.lower()
     pages = ["Sings lullabies to a baby.", "Reads a shop receipt's photo into JSON."]
-    ranked = gateway.post("/v1/rerank", json={"query": RECEIPTS, "documents": pages}).json()
+    ranked = client.post("/rerank", body={"query": RECEIPTS, "documents": pages}, cast_to=object)
     assert [result["index"] for result in ranked["results"]] == [1, 0]
 
 
