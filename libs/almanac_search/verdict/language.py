@@ -19,6 +19,10 @@ _LATIN_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sv tr vi"
 _COMMON_BUCKETS = 500
 # Another language must make the words a hundred times likelier than English does.
 _FOREIGN_LEAD = 2.0
+# "Solo piano tutor" is likelier in Italian, but every word of it is everyday English.
+_EVERYDAY_ZIPF = 3.5
+# Common in French and Italian, but builders use it in every language.
+_OF_NO_LANGUAGE = "ai"
 # A stretch of a text has many chances to look foreign, so it needs a larger lead.
 _STRETCH_LEAD = 4.0
 # More than a quoted word, such as 漢字 or привет. A wide sign counts as three letters.
@@ -33,6 +37,8 @@ def is_foreign(text: str) -> bool:
         return False
     if sum(map(_is_other_script, letters)) > len(letters) / 2:
         return True
+    if all(zipf(word) >= _EVERYDAY_ZIPF for word in split_words(text)):
+        return False
     return all(
         any(sum(leads) >= _FOREIGN_LEAD for leads in _leads(split_words(each)))
         for each in (text, _nameless(text))
@@ -78,6 +84,7 @@ def _nameless(text: str) -> str:
 
 def _leads(words: Sequence[str]) -> Iterator[list[float]]:
     """Yields how much likelier each word is than in English, for each language that has one."""
+    words = [word for word in words if word != _OF_NO_LANGUAGE]
     in_english = [max(zipf(word), 2) for word in words]
     # A word that is not common in the other language may be a rare one there, or a loan.
     otherwise = [min(score - 0.3, 3.5) if score > 2 else 2.3 for score in in_english]

@@ -67,6 +67,8 @@ def test_what_cannot_be_judged_is_unclear_with_a_question(starter, text, doubts)
         "a recipie finder for vegeterians",
         "hello! I want to make a bedtime song writer for toddlers",
         "a café finder for São Paulo",
+        "AI dungeon master for solo d&d",
+        "solo piano ai tutor",
         "flashcards that teach 漢字 to beginners",
         "LoRA merging on ZeroGPU with MiniCPM5",
     ],
