@@ -22,11 +22,12 @@ TEMPLATE_FORMATS = ("minicpm", "granite")
 # Each is one special token for MiniCPM5, which decoding deletes unless told otherwise.
 CALL_TAGS = ("<function", "</function>", "<param", "</param>")
 GRANITE_TAG = "<|tool_call|>"
-# Granite's template tells it how to call only where there is no system message.
+# Granite's template tells it how to call only where there is no system message. With that wording
+# it calls a tool for nearly every message.
 _GRANITE_NOTE = (
-    "You are a helpful assistant with access to the following tools. When a tool is required to "
-    f"answer the user's query, respond only with {GRANITE_TAG} followed by a JSON list of tools "
-    "used."
+    "You are a helpful assistant. Most messages need no tool: answer those yourself, in plain "
+    "words. Only when a message asks for exactly what one of the available tools gives, respond "
+    f"with {GRANITE_TAG} followed by a JSON list of tools used. Never invent an argument."
 )
 
 
