@@ -54,7 +54,7 @@ def client(request, tmp_path_factory):
 
 
 def test_an_image_goes_to_the_vision_model_and_is_seen(client):
-    options = {"model": "default", "max_tokens": 12, "temperature": 0}
+    options = {"model": "default", "max_tokens": 40, "temperature": 0}
     question = "What colour is the circle? <image> <__media__>"
     reply = client.chat.completions.create(
         messages=about(circle("red"), question=question), **options
