@@ -13,7 +13,7 @@ def in_int8(model):
     return quantization.quantize_dynamic(model, layers)
 
 
-def exported(model, sample, **options):
+def exported(model, sample):
     """A function from inputs like `sample` to the model's first output, on one thread."""
 
     class Positional(torch.nn.Module):
@@ -22,7 +22,7 @@ def exported(model, sample, **options):
             self.inner = model
 
         def forward(self, *inputs):
-            return self.inner(**dict(zip(sample, inputs, strict=True)), **options)[0]
+            return self.inner(**dict(zip(sample, inputs, strict=True)))[0]
 
     one_thread = onnxruntime.SessionOptions()
     one_thread.intra_op_num_threads = 1

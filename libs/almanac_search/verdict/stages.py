@@ -24,7 +24,7 @@ class Blend:
 
 # From `almanac_cli.fitting.blends`.
 READER_BLEND = Blend(0.58, 1.97, -0.25)
-# Set by hand: the two nearly independent opinions are each discounted a little, with no bias.
+# Set by hand, not fitted.
 BRAIN_BLEND = Blend(0.7, 0.8, 0)
 LEAST_READ, MOST_READ = 5, 8
 MOST_SECOND_OPINIONS = 2

@@ -20,13 +20,9 @@ _LAYOUT: Schema = {"whitespace_flexible": False, "item_separator": ", ", "key_se
 _EMPTY = {"type", "properties", "required", "title", "description"}
 
 
-def with_fixed_layout(schema: Schema) -> Schema:
-    return schema | {"x-guidance": _LAYOUT}
-
-
 def lark_grammar(schema: Schema) -> str:
     """The schema as llguidance takes it, in this process and inside llama.cpp."""
-    return f"%llguidance {{}}\nstart: %json {json.dumps(with_fixed_layout(schema))}"
+    return f"%llguidance {{}}\nstart: %json {json.dumps(schema | {'x-guidance': _LAYOUT})}"
 
 
 def require_enforceable(schema: Schema, what: str) -> None:

@@ -1,12 +1,10 @@
 """A vision model as two GGUF files, through llama.cpp's own chat route."""
 
-from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
 import gguf
 
-from almanac_brain.calls.enforcing import with_fixed_layout
 from almanac_brain.runtimes.base import MAX_CONTEXT_TOKENS, Job, Runtime, Steps
 from almanac_brain.runtimes.llama_runtime import control_tokens, thread_count
 from almanac_brain.runtimes.llama_server import ServerProcess
@@ -31,8 +29,6 @@ class LlamaVision(Runtime):
         return self._server().count_tokens(text)
 
     def generate(self, job: Job) -> Steps:
-        if job.schema is not None:
-            job = replace(job, schema=with_fixed_layout(job.schema))
         return self._server().generate(job)
 
     def _server(self) -> UpstreamRuntime:
