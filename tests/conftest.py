@@ -1,5 +1,6 @@
 """Fixtures for every part: an isolated home, real small models and a real Redis."""
 
+import gc
 import os
 
 import pytest
@@ -34,6 +35,23 @@ def pytest_collection_modifyitems(items):
         else:
             group = "gateway" if item.path in deployed else item.path.parent.name
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item, nextitem):
+    """Ends a group's last test as if it were the last of all, which ends its servers and models.
+
+    Kept to the end, those of two workers need more than 24 GB.
+    """
+    if nextitem is None or _group(nextitem) == _group(item):
+        return None
+    item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+    gc.collect()
+    return True
+
+
+def _group(item):
+    return item.get_closest_marker("xdist_group").args
 
 
 @pytest.fixture(scope="session", autouse=True)
