@@ -8,16 +8,25 @@ from almanac_contracts.base import Value
 from almanac_contracts.gaps import Gap
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.pages import Page
-from almanac_contracts.plans import GoalNeeds, Profile
+from almanac_contracts.plans import GoalNeeds, Profile, Sketch
 from almanac_contracts.verdicts import Check, Match
 
 MAX_TITLE_CHARS = 120
+MAX_VERSIONS = 20
 Title = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TITLE_CHARS)
 ]
 Pitch = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_IDEA_CHARS)
 ]
+
+
+class Version(Value):
+    """An idea as it was before a revision."""
+
+    title: Title
+    pitch: Pitch
+    total: float | None = Field(None, description="Its seal's total at the time.")
 
 
 class Idea(Value):
@@ -32,6 +41,8 @@ class Idea(Value):
     release: str | None = None
     sealed_for: str | None = None
     ticked: tuple[str, ...] = Field((), description="What is done of its plan's checklist.")
+    earlier: tuple[Version, ...] = Field((), max_length=MAX_VERSIONS, description="Oldest first.")
+    sketch: Sketch | None = Field(None, description="Made when it is first scored or planned.")
 
 
 class IdeaEdit(Value):

@@ -41,6 +41,7 @@ class Turn(Value):
     corrections: tuple[Correction, ...] = ()
     card: CardEvent | None = None
     reply: str
+    cited: tuple[PageRef, ...] = Field((), description="The pages that the reply rests on.")
     notices: tuple[str, ...] = ()
     stopped: bool = False
     imported: bool = Field(False, description="From a bundle: nothing in it has been checked.")

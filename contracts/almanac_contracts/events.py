@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from almanac_contracts.base import Value
+from almanac_contracts.gaps import Gap
 from almanac_contracts.pages import PageRef
 
 
@@ -48,6 +49,20 @@ class NearestEvent(Value):
     pages: tuple[PageRef, ...]
 
 
+class WorkingEvent(Value):
+    """What Mothback has begun to do, where that takes the brain some seconds."""
+
+    type: Literal["working"] = "working"
+    text: str
+
+
+class GapEvent(Value):
+    """A gap that has just passed the verdict. The card that follows holds it again."""
+
+    type: Literal["gap"] = "gap"
+    gap: Gap
+
+
 class CardEvent(Value):
     type: Literal["card"] = "card"
     kind: str
@@ -68,6 +83,7 @@ class NoticeEvent(Value):
 class DoneEvent(Value):
     type: Literal["done"] = "done"
     reply: str
+    cited: tuple[PageRef, ...] = Field((), description="The pages that the reply rests on.")
 
 
 class ErrorEvent(Value):
@@ -80,6 +96,8 @@ TurnEvent = Annotated[
     StartEvent
     | ToolEvent
     | NearestEvent
+    | WorkingEvent
+    | GapEvent
     | CardEvent
     | TokenEvent
     | NoticeEvent

@@ -130,6 +130,8 @@ class Finish(Value):
     reason: Literal["stop", "length", "tool_calls", "cancelled"]
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    # How many of the prompt's tokens were not read again, where the runtime tells.
+    cached_tokens: int | None = None
 
 
 BrainOutput = TextDelta | TokenChoice | ToolCall | Finish

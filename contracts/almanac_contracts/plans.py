@@ -1,5 +1,9 @@
 """A build plan, and the builder whom it is sized for."""
 
+from typing import Annotated, Literal
+
+from pydantic import Field
+
 from almanac_contracts.base import Value
 from almanac_contracts.packs import Prize
 from almanac_contracts.pages import PageRef
@@ -12,6 +16,30 @@ class Profile(Value):
     time: str | None = None
     preferences: str | None = None
     constraints: str | None = None
+
+
+ModelKind = Literal[
+    "language model",
+    "vision model",
+    "speech recogniser",
+    "sound classifier",
+    "text-to-speech model",
+    "image generator",
+    "music generator",
+    "embedding model",
+    "forecasting model",
+]
+_Phrase = Annotated[str, Field(min_length=3, max_length=160)]
+
+
+class Sketch(Value):
+    """The brain's reading of a pitch: what goes in, what a model does with it, what comes out."""
+
+    input: _Phrase
+    job: _Phrase
+    model: ModelKind
+    result: _Phrase
+    risk: _Phrase
 
 
 class Step(Value):

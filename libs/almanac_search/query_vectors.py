@@ -17,7 +17,7 @@ class QueryVectors:
 
     @contextmanager
     def shared(self) -> Iterator[None]:
-        """Shares them with every `SharingEmbedder`. A generator must not yield inside the block."""
+        """Shares them with every `SharingEmbedder`."""
         token = _shared.set(self._vectors)
         try:
             yield

@@ -9,7 +9,6 @@ from importlib.resources import files
 from wordfreq import zipf_frequency
 
 _TOKEN = re.compile(r"[^\W_]+(?:['\u2019.-][^\W_]+)*|[^\w\s]|\n")
-_PERSON = re.compile(r"(?:[eo]r|ist|ian)s$")
 
 
 @dataclass(frozen=True)
@@ -44,11 +43,6 @@ def _listed(word: str, name: str, endings: tuple[str, ...] = ("s", "es", "ed", "
 def is_container(word: str) -> bool:
     """A word such as "app" or "generator", which says what a project is but not its subject."""
     return _listed(word.lower(), "containers", ("s", "es"))
-
-
-def is_person(word: str) -> bool:
-    word = word.lower()
-    return _listed(word, "people", ("s", "es")) or bool(_PERSON.search(word))
 
 
 def _is_verb(before: str, word: str, following: str) -> bool:

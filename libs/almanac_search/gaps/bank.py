@@ -32,21 +32,9 @@ class Topic(Value):
     problems: tuple[Problem, ...]
 
 
-class Turn(Value):
-    """Another job to do for the subject of a builder's own idea."""
-
-    title: str
-    trouble: str
-    pitch: str
-    mechanism: str
-    kinds: tuple[Kind, ...]
-    suits: str
-
-
 class Bank(Value):
     mechanisms: dict[str, Mechanism]
     topics: tuple[Topic, ...]
-    turns: tuple[Turn, ...]
 
     def pitch(self, problem: Problem, way: str) -> str:
         frame = self.mechanisms[way].frame
@@ -60,7 +48,6 @@ def load_bank() -> Bank:
         {
             "mechanisms": _read(folder / "mechanisms.toml"),
             "topics": [_read(path) for path in topics],
-            "turns": _read(folder / "turns.toml")["turns"],
         }
     )
 

@@ -9,7 +9,7 @@ from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check
 from almanac_search.atlas.chart import Chart
-from almanac_search.gaps.kin import around
+from almanac_search.gaps.kin import kinship
 from almanac_search.gaps.ordering import Queue, luck, standardise
 from almanac_search.gaps.reasons import explain
 from almanac_search.gaps.survey import MOST_OVERLAP, Candidate, Survey
@@ -55,12 +55,11 @@ class GapFinder:
         """
         if not (self._findings.candidates and all(j.reads_the_field for j in self._judges)):
             return []
-        idea = None
+        idea, candidates = None, self._findings.candidates
         if query.for_idea and query.for_idea.strip():
             idea = self._judges[0].check(query.for_idea, "", quick=quick)
-            candidates, scores = around(idea, self._survey, self._embedder)
+            scores = kinship(idea, self._survey, self._embedder)
         else:
-            candidates = list(self._findings.candidates)
             scores = np.array([candidate.belonging for candidate in candidates], dtype=np.float32)
             best = max(candidate.belonging for candidate in candidates if not candidate.written)
             scores = scores.clip(max=best - _AS_GOOD)
@@ -104,15 +103,13 @@ class GapFinder:
         )
         if query.leanings:
             appeal = self._embedder.embed(query.leanings, "query") @ self._survey.vectors.T
-            scores += _LEANING * np.max([standardise(row) for row in appeal], 0)[: len(candidates)]
+            scores += _LEANING * np.max([standardise(row) for row in appeal], 0)
         return scores
 
     def _open_rulings(self, candidate: Candidate, row: int) -> list[Ruling]:
         """Returns each field's first-stage ruling, or none if one of them has the pitch."""
-        rulings = []
-        if row < len(self._findings.candidates):
-            rulings = self._weigh(candidate.pitch, self._survey.vectors[row])
-        if not rulings or _SURELY_OPEN < _worst(rulings) <= MOST_OVERLAP:
+        rulings = self._weigh(candidate.pitch, self._survey.vectors[row])
+        if _SURELY_OPEN < _worst(rulings) <= MOST_OVERLAP:
             rulings = self._weigh(
                 candidate.pitch, self._embedder.embed([candidate.pitch], "query")[0]
             )

@@ -11,7 +11,7 @@ from almanac_contracts.base import Value
 from almanac_contracts.models import Embedder, Vectors
 from almanac_search.arrays import pack, unpack
 from almanac_search.atlas.layout import spread
-from almanac_search.gaps.bank import Bank, Problem, Topic, Turn, load_bank
+from almanac_search.gaps.bank import Bank, Problem, Topic, load_bank
 from almanac_search.gaps.census import Census, take_census
 from almanac_search.gaps.ordering import standardise
 from almanac_search.search_index import Entry
@@ -44,7 +44,6 @@ class Findings(Value):
     candidates: tuple[Candidate, ...] = ()
     # Without their problems, which the candidates stand for.
     topics: tuple[Topic, ...] = ()
-    turns: tuple[Turn, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ class Survey:
     """It holds its own copy of the texts, so that it outlives changes to the bank."""
 
     findings: Findings
-    # A row for each candidate's pitch, then one for what each turn suits.
+    # A row for each candidate's pitch.
     vectors: Vectors
 
     def to_bytes(self) -> bytes:
@@ -63,7 +62,8 @@ class Survey:
     def from_bytes(cls, data: bytes) -> Self:
         arrays = unpack(data, _VERSION, "gap survey")
         findings = Findings.model_validate_json(arrays["findings"].item())
-        return cls(findings, arrays["vectors"].astype(np.float32))
+        # A stored survey may hold more rows than it has candidates.
+        return cls(findings, arrays["vectors"][: len(findings.candidates)].astype(np.float32))
 
 
 def survey_field(
@@ -80,22 +80,22 @@ def survey_field(
     problems = [(topic.name, problem) for topic in bank.topics for problem in topic.problems]
     ways = [next(iter(problem.ways)) for _, problem in problems]
     pitches = [bank.pitch(problem, way) for (_, problem), way in zip(problems, ways, strict=True)]
-    vectors = embed_once(embedder, [*pitches, *(t.suits for t in bank.turns)], "query", cache)
-    census = take_census(entries, bank, vectors[: len(problems)])
-    belonging = _belonging(entries, bank, census, vectors[: len(problems)])
+    vectors = embed_once(embedder, pitches, "query", cache)
+    census = take_census(entries, bank, vectors)
+    belonging = _belonging(entries, bank, census, vectors)
     shortlist = np.argsort(-belonging)[:_SHORTLIST].tolist()
 
-    known = dict(zip(pitches, vectors, strict=False))
+    known = dict(zip(pitches, vectors, strict=True))
     if previous is not None:
         earlier = (candidate.pitch for candidate in previous.findings.candidates)
-        known = dict(zip(earlier, previous.vectors, strict=False)) | known
+        known = dict(zip(earlier, previous.vectors, strict=True)) | known
     for row in shortlist:
         _, problem = problems[row]
         ways[row] = _best_way(problem, census)
         pitches[row] = bank.pitch(problem, ways[row])
     if fresh := [pitch for pitch in pitches if pitch not in known]:
         known |= dict(zip(fresh, embedder.embed(fresh, "query"), strict=True))
-    vectors[: len(problems)] = [known[pitch] for pitch in pitches]
+    vectors[:] = [known[pitch] for pitch in pitches]
 
     written = {r for r in shortlist if judge.weigh(pitches[r], vectors[r]).overlap > MOST_OVERLAP}
     candidates = tuple(
@@ -111,7 +111,7 @@ def survey_field(
         for row, (topic, problem) in enumerate(problems)
     )
     topics = tuple(topic.model_copy(update={"problems": ()}) for topic in bank.topics)
-    findings = Findings(census=census, candidates=candidates, topics=topics, turns=bank.turns)
+    findings = Findings(census=census, candidates=candidates, topics=topics)
     return Survey(findings, vectors)
 
 

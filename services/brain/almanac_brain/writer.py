@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 
 from almanac_brain.calls.enforcing import misfit
@@ -85,16 +86,21 @@ class Writer:
                     yield TextDelta(text=text)
                 if reader.stopped or reader.lost_in_thought or cancel.is_set():
                     break
-        counts = {"prompt_tokens": step.prompt_tokens, "completion_tokens": step.completion_tokens}
+        finish = partial(
+            Finish,
+            prompt_tokens=step.prompt_tokens,
+            completion_tokens=step.completion_tokens,
+            cached_tokens=step.cached_tokens,
+        )
         if cancel.is_set():
-            yield Finish(reason="cancelled", **counts)
+            yield finish(reason="cancelled")
             return
         cut_short = (step.cut_short or reader.lost_in_thought) and not reader.stopped
         text, calls = reader.finish(cut_short=cut_short)
         if text:
             yield TextDelta(text=text)
         yield from calls
-        yield Finish(reason="tool_calls" if calls else "length" if cut_short else "stop", **counts)
+        yield finish(reason="tool_calls" if calls else "length" if cut_short else "stop")
 
 
 def _json_misfit(text: str, request: BrainRequest) -> str | None:

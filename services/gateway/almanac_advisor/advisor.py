@@ -2,32 +2,37 @@
 
 import math
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Event
+from threading import BoundedSemaphore, Event
 
 from almanac_advisor import board, bundles, notes
+from almanac_advisor.answers.answerer import Answerer
+from almanac_advisor.answers.passages import Passages
+from almanac_advisor.gaps import GapWriter
 from almanac_advisor.jargon import restore_names
 from almanac_advisor.memory import Memory, blank_conversation
-from almanac_advisor.replies.speaker import Speaker
-from almanac_advisor.replies.talk import Talk
+from almanac_advisor.replies.brief import Cue
+from almanac_advisor.replies.speaker import answer_request
 from almanac_advisor.routing.classifier import Classifier
 from almanac_advisor.routing.router import Router
+from almanac_advisor.routing.understanding import understanding_request
 from almanac_advisor.seal.sealer import Sealer
 from almanac_advisor.standing import Standings, with_standings, without_standing
 from almanac_advisor.tools import tool_named
-from almanac_advisor.tools.definition import TurnContext
-from almanac_advisor.turn import Events, TurnServices, TurnStream
-from almanac_advisor.watchdog import Watchdog
+from almanac_advisor.tools.definition import TurnContext, finished
+from almanac_advisor.turn import Events, Holding, TurnServices, TurnStream
+from almanac_advisor.watchdog import Listener, Watchdog
 from almanac_contracts.base import Value
 from almanac_contracts.cards import Idea, IdeaEdit
 from almanac_contracts.conversations import Bundle, Conversation, ConversationStore
 from almanac_contracts.errors import AlmanacError, BadInputError, TooLargeError
 from almanac_contracts.events import Action, Correction, TurnRequest
 from almanac_contracts.fields import DEFAULT_FIELD, Library
+from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.models import Brain, Embedder
 from almanac_contracts.verdicts import Check
@@ -59,38 +64,45 @@ class Advisor:
         conversations: ConversationStore,
         *,
         cache_dir: Path,
-        brain_routes: bool = False,
+        holding: Holding = nullcontext,
         max_replies: int = 4,
-        patience: float = 20,
+        patience: float = 60,
     ) -> None:
-        """`brain_routes` lets even an untuned brain route unclear messages.
-
-        Beyond `max_replies` at once, or after `patience` silent seconds, replies are templated.
-        """
+        """Beyond `max_replies` at once, or after `patience` silent seconds, no brain is used."""
         embedder = SharingEmbedder(embedder)
         self.memory = Memory(conversations)
         self._library = library
         self._brain = brain
-        self._patience = patience
+        self._watchdog = partial(Watchdog, brain, BoundedSemaphore(max_replies), patience)
         self._sealer = Sealer(embedder, cache_dir)
-        self._services = TurnServices(
-            self.memory,
-            Router(Classifier(embedder, cache_dir), brain_routes),
-            Talk(embedder, cache_dir),
-            Speaker(max_replies),
+        router, answerer = (
+            Router(Classifier(embedder, cache_dir)),
+            Answerer(Passages(embedder, cache_dir)),
         )
+        self._services = TurnServices(self.memory, router, answerer, holding)
 
     def warm_up(self) -> None:
         """Fits the router to the embedder, or loads that from the cache. Turns need not wait."""
         self._services.router.classifier.warm_up()
+
+    def warm_up_brain(self) -> None:
+        """Has the brain read the beginnings of its commonest prompts, which it then keeps."""
+        understanding = understanding_request("", blank_conversation(DEFAULT_FIELD), ())
+        for request in (answer_request(Cue("", ())), understanding):
+            list(self._brain.stream(request.model_copy(update={"max_tokens": 1}), Event()))
 
     def check(
         self, idea: str, field: str = DEFAULT_FIELD, *, keyed: bool = False, quick: bool = False
     ) -> Check:
         """Returns the verdict on an idea, with its seal."""
         view = self._library.open(field, keyed=keyed)
-        with QueryVectors().shared():
+        with self._one_request():
             return Standings(view, self._sealer).assess(_readable(idea), quick=quick)
+
+    def gaps(self, query: GapQuery, field: str, *, keyed: bool = False) -> list[Gap]:
+        context = self._context(None, field, keyed)
+        with self._one_request():
+            return finished(GapWriter(context.view, context.brain).find(query))
 
     def correct(
         self, text: str, field: str = DEFAULT_FIELD, *, keyed: bool = False
@@ -109,8 +121,8 @@ class Advisor:
         """Returns a tool's card, with no turn. Without `session_id`, nothing is stored."""
         tool = tool_named(action.tool)
         args = tool.validate(action.args)
-        with QueryVectors().shared():
-            outcome = tool.run(self._context(session_id, field, keyed), args)
+        with self._one_request():
+            outcome = finished(tool.work(self._context(session_id, field, keyed), args))
         if session_id:
             self.memory.change(session_id, outcome.change)
         return outcome.card
@@ -133,8 +145,8 @@ class Advisor:
         if not request.verbatim:
             message, corrections = restore_names(message, context.view.pack)
         is_stopped = self._take_the_floor(context.conversation, not request.session_id, cancel)
-        watchdog = Watchdog(self._brain, self._patience, is_stopped) if prose else None
-        stream = TurnStream(self._services, context, watchdog)
+        brain = self._watchdog(is_stopped) if prose else Listener()
+        stream = TurnStream(self._services, replace(context, brain=brain))
         return stream.events(request.action or message, corrections)
 
     def conversation(
@@ -162,7 +174,7 @@ class Advisor:
     ) -> Conversation:
         context = self._context(session_id, None, keyed)
         old = board.idea_by_id(context.conversation, idea_id)
-        with QueryVectors().shared():
+        with self._one_request():
             rewritten = context.rewritten(old, edit.pitch) if edit.pitch else None
         changes: dict[str, object] = {}
         # A form sends back the title that it was given, which does not make that a chosen one.
@@ -210,7 +222,7 @@ class Advisor:
         return replace(context, conversation=with_standings(current, conversation))
 
     def _kept_current(self, context: TurnContext, idea: Idea) -> Idea:
-        with QueryVectors().shared():
+        with self._one_request():
             current = context.standings.current(idea)
         if current is not idea:
             # Straight to the store, since a look at the board does not put off its expiry.
@@ -228,7 +240,12 @@ class Advisor:
         view = self._library.open(field or conversation.field, keyed=keyed)
         if field and field != conversation.field:
             conversation = self.memory.move(conversation.session_id, field)
-        return TurnContext(view, self._sealer, conversation)
+        return TurnContext(view, self._sealer, conversation, self._watchdog(lambda: False))
+
+    @contextmanager
+    def _one_request(self) -> Iterator[None]:
+        with QueryVectors().shared(), self._services.holding():
+            yield
 
     def _take_the_floor(
         self, conversation: Conversation, is_new: bool, cancel: Event

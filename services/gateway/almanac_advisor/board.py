@@ -5,10 +5,10 @@ import secrets
 from collections.abc import Sequence
 from itertools import count
 
-from almanac_advisor.words import FUNCTION_WORDS, clip, stems
-from almanac_contracts.cards import MAX_TITLE_CHARS, Idea
+from almanac_advisor.words import FUNCTION_WORDS, clip, quoted, stems
+from almanac_contracts.cards import MAX_TITLE_CHARS, MAX_VERSIONS, Idea, Version
 from almanac_contracts.conversations import MAX_BOARD_IDEAS, Conversation
-from almanac_contracts.errors import ConflictError, NotFoundError
+from almanac_contracts.errors import BadInputError, ConflictError, NotFoundError
 from almanac_contracts.packs import fold
 
 # With fewer telling words than this, an unknown idea is a wrong name rather than a new pitch.
@@ -74,9 +74,21 @@ def reworded(conversation: Conversation, idea: Idea, pitch: str) -> Idea:
     unnumbered = re.sub(r" \(\d+\)$", "", idea.title)
     is_automatic = unnumbered in (title_for(idea.pitch), *conversation.gaps_seen)
     title = title_for(pitch) if is_automatic else idea.title
-    return with_free_title(
-        Idea(id=idea.id, title=title, pitch=pitch, ticked=idea.ticked), conversation.board
+    was = Version(title=idea.title, pitch=idea.pitch, total=idea.check and idea.check.total)
+    earlier = (*idea.earlier, was)[-MAX_VERSIONS:]
+    new = Idea(id=idea.id, title=title, pitch=pitch, ticked=idea.ticked, earlier=earlier)
+    return with_free_title(new, conversation.board)
+
+
+def reverted(conversation: Conversation, idea: Idea) -> Idea:
+    """Returns the idea as it was before its last revision, with no standing."""
+    if not idea.earlier:
+        raise BadInputError(f"{quoted(idea.title)} has no earlier version to go back to.")
+    *earlier, was = idea.earlier
+    old = Idea(
+        id=idea.id, title=was.title, pitch=was.pitch, ticked=idea.ticked, earlier=tuple(earlier)
     )
+    return with_free_title(old, conversation.board)
 
 
 def active_idea(conversation: Conversation) -> Idea | None:

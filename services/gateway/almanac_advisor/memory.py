@@ -14,6 +14,7 @@ from almanac_contracts.conversations import (
     Shown,
     Turn,
 )
+from almanac_contracts.pages import PageRef
 
 Change = Callable[[Conversation], Conversation]
 
@@ -43,6 +44,17 @@ def with_turn(conversation: Conversation, turn: Turn) -> Conversation:
         old.model_copy(update={"card": None}) if old.card else old for old in turns[:-MAX_CARDS]
     ]
     return conversation.model_copy(update={"turns": tuple(turns[-MAX_TURNS:])})
+
+
+def last_turn(conversation: Conversation) -> Turn | None:
+    """Returns the turn that a message may lean on. Nothing in an imported one has been checked."""
+    return next((turn for turn in conversation.turns[-1:] if not turn.imported), None)
+
+
+def pages_in_focus(conversation: Conversation) -> tuple[PageRef, ...]:
+    """Returns the pages that "theirs" and "that one" mean: those that were cited last."""
+    cited = (t.cited for t in reversed(conversation.turns) if t.field == conversation.field)
+    return next(filter(None, cited), conversation.shown.pages[:1])
 
 
 class Memory:

@@ -87,7 +87,7 @@ def _plan(context: TurnContext) -> str:
     if not (active and check and check.seal):
         return ""
     plan = draft_plan(
-        active.title, check, context.view, conversation.profile, conversation.goals, context.sealer
+        active, context.view, conversation.profile, conversation.goals, context.sealer
     )
     return plan_markdown(plan, check.field, active.ticked)
 

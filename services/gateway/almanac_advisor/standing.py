@@ -28,16 +28,17 @@ class Standings:
     profile: Profile = Profile()  # noqa: RUF009 (it is frozen)
     goals: tuple[str, ...] = ()
 
-    def assess(self, pitch: str, kept: Check | None = None, *, quick: bool = False) -> Check:
-        """Returns a pitch's verdict with its seal. A `kept` verdict is only sealed anew."""
-        check = kept or self.view.check(pitch, quick=quick)
+    def assess(self, pitch: str, *, quick: bool = False) -> Check:
+        """Returns a pitch's verdict with its seal."""
+        check = self.view.check(pitch, quick=quick)
         return self.sealer.press(check, self.view, self.profile, self.goals)
 
     def current(self, idea: Idea) -> Idea:
         """Returns the idea as it stands now, working out only what has gone out of date."""
         if self.is_current(idea):
             return idea
-        check = self.assess(idea.pitch, idea.check if self.has_verdict(idea) else None)
+        verdict = check_of(idea) if self.has_verdict(idea) else self.view.check(idea.pitch)
+        check = self.sealer.press(verdict, self.view, self.profile, self.goals, idea.sketch)
         stamps = {"build": self._build, "release": _RELEASE, "sealed_for": self._builder}
         return idea.model_copy(update={"check": check, **stamps})
 

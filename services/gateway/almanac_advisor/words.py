@@ -17,6 +17,12 @@ we'd we're were what what's whats when where which while who who's whose why wil
 would yeah yes you you'd you'll you're your
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = {word: n for n, word in enumerate(_SMALL.split())} | {
+    word: 10 * n for n, word in enumerate(_TENS.split(), start=2)
+}
 
 
 def words(text: str) -> list[str]:

@@ -5,13 +5,14 @@ it touches and an image needs only the extras of the adapters that it runs.
 """
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from almanac_contracts.audio import Speaker, Transcriber
 from almanac_contracts.conversations import ConversationStore
-from almanac_contracts.errors import UnknownFieldError
+from almanac_contracts.errors import AlmanacError, UnknownFieldError
 from almanac_contracts.models import Brain, MeteredEmbedder, Reader
 from almanac_serving.progress import Progress, silent
 from almanac_serving.settings import Settings
@@ -40,7 +41,8 @@ class Loadable(Protocol):
 class Wiring:
     """The product's parts, as the settings choose them.
 
-    `prebuilt` holds fields and caches in place of the home; `on_gpu` wraps each GPU call.
+    `prebuilt` holds fields and caches in place of the home; `on_gpu` wraps each GPU call, and
+    the calls within `holding` share one loan of the GPU.
     `waits` says whether a verdict waits for a reader or a brain that is not ready.
     """
 
@@ -51,11 +53,13 @@ class Wiring:
         progress: Progress = silent,
         prebuilt: Path | None = None,
         on_gpu: Decorator | None = None,
+        holding: Callable[[], AbstractContextManager[object]] = nullcontext,
         waits: Waiting = "unless the brain must be downloaded",
     ) -> None:
         self.settings = settings or Settings()
         self._progress = progress
         self.on_gpu = on_gpu
+        self._holding = holding
         self._waits = waits
         self.fields_dir = (prebuilt or self.settings.home) / "fields"
         self.cache_dir = (prebuilt or self.settings.home) / "cache"
@@ -179,9 +183,15 @@ class Wiring:
             self.brain,
             self.conversations,
             cache_dir=self.cache_dir,
-            brain_routes=self.settings.models == "full",
+            holding=self._holding,
             max_replies=self.settings.max_replies,
         )
+
+    def load_brain_if_at_hand(self) -> None:
+        """Loads a brain that needs no download, for a command that can do without one."""
+        if isinstance(self.brain, Loadable) and not self._must_download_brain():
+            with suppress(AlmanacError):
+                self.brain.load()
 
     def _must_download_brain(self) -> bool:
         if self.settings.brain_url:

@@ -10,8 +10,9 @@ from threading import Event
 import httpx
 
 from almanac_advisor.memory import blank_conversation
-from almanac_advisor.prompts import routing_request, voice_request
 from almanac_advisor.replies.brief import Cue
+from almanac_advisor.replies.speaker import answer_request
+from almanac_advisor.routing.understanding import understanding_request
 from almanac_brain.adapters import NO_ADAPTER
 from almanac_brain.api.replies import Chunk
 from almanac_brain.api.requests import streaming_body
@@ -49,7 +50,7 @@ def first_card(rig: Rig) -> Iterator[Row]:
     brain.load()
 
     def done_plainly(idea: str) -> None:
-        request = routing_request(idea, _NEW, tuned=False, count_tokens=brain.count_tokens)
+        request = understanding_request(idea, _NEW, ())
         list(brain.stream(request, Event()))
         rig.wiring.advisor.check(idea, quick=True)
 
@@ -76,14 +77,10 @@ def first_card(rig: Rig) -> Iterator[Row]:
 
 
 def first_token(rig: Rig) -> Iterator[Row]:
-    """The advisor's two prompts for a base model. Each has a fixed beginning, then a new idea."""
+    """The advisor's two commonest prompts. Each has a fixed beginning, then a new idea."""
     prompts: dict[str, Callable[[str], BrainRequest]] = {
-        "all tool schemas": lambda idea: routing_request(
-            idea, _NEW, tuned=False, count_tokens=lambda _: 0
-        ),
-        "a short prompt": lambda idea: voice_request(
-            Cue("plan", idea), _NEW, tuned=False, count_tokens=lambda _: 0
-        ),
+        "the list of intents": lambda idea: understanding_request(idea, _NEW, ()),
+        "a short prompt": lambda idea: answer_request(Cue(idea, ())),
     }
 
     def ask(http: httpx.Client, request: BrainRequest) -> None:

@@ -50,12 +50,12 @@ def bakeoff(
         typer.Option(metavar="TITLE", help="An idea on FILE's board. The last given is active."),
     ] = None,
     limit: Annotated[int | None, typer.Option(min=0, help="A sample of the messages.")] = None,
-    replies: Annotated[int | None, typer.Option(min=0, help="At most this many cards.")] = None,
+    replies: Annotated[int | None, typer.Option(min=0, help="At most this many questions.")] = None,
     constrained: Annotated[
         bool, typer.Option("--constrained", help="Force valid calls, as the advisor does.")
     ] = False,
     field: Annotated[
-        str, typer.Option(metavar="NAME", help="The field that the cards come from.")
+        str, typer.Option(metavar="NAME", help="The field that the evidence comes from.")
     ] = DEFAULT_FIELD,
     as_json: Annotated[bool, typer.Option("--json", help="With every call and reply.")] = False,
 ) -> None:
@@ -83,10 +83,10 @@ def bakeoff(
         context = TurnContext(
             wiring.library.open(field, keyed=True), sealer, blank_conversation(field)
         )
-        briefs = list(islice(cases.held_out_briefs(context), replies))
+        cues = list(islice(cases.held_out_cues(context), replies))
         classifier = Classifier(wiring.embedder, wiring.cache_dir)
         classifier.warm_up()
-        judges = Judges(cases.Cases(context, cases.sampled(labelled, limit), briefs), classifier)
+        judges = Judges(cases.Cases(context, cases.sampled(labelled, limit), cues), classifier)
         for name in contenders or default_contenders(wiring.settings):
             if name == CLASSIFIER:
                 results.append(judges.classifier_trial(partial(progress, name)))
@@ -100,7 +100,7 @@ def bakeoff(
         return
     print_table(["Contender", *_COLUMNS], map(_row, results))
     typer.echo(
-        f"\n{len(judges.cases.messages)} messages and {len(briefs)} cards. The hardest fifth are "
+        f"\n{len(judges.cases.messages)} messages and {len(cues)} questions. The hardest fifth are "
         "the messages of which the classifier is least sure. Times are medians."
     )
 

@@ -27,7 +27,7 @@ def chat(
     session: Annotated[
         str | None, typer.Option(metavar="ID", help="Go on with an earlier conversation.")
     ] = None,
-    brain: Annotated[bool, typer.Option(help="Without it, replies come from templates.")] = True,
+    brain: Annotated[bool, typer.Option(help="Without it, Mothback only looks things up.")] = True,
     verbatim: Annotated[bool, typer.Option("--verbatim", help="Correct no jargon.")] = False,
 ) -> None:
     """Talk to Mothback. Ctrl-C stops a reply, and Ctrl-D or /quit leaves."""
@@ -46,7 +46,7 @@ def chat(
             wiring.brain.load()
         except AlmanacError as error:
             typer.echo(f"almanac: {error}", err=True)
-    Thread(target=_warm_up, args=(advisor,), daemon=True).start()
+    Thread(target=_warm_up, args=(advisor, brain), daemon=True).start()
     session = session or advisor.memory.begin(field).session_id
     typer.echo(f"Mothback keeps {info.pages:,} pages of {field}. What would you like to build?")
     for message in _messages():
@@ -55,10 +55,12 @@ def chat(
     typer.echo(f"\nTo go on later: almanac chat --session={session}")
 
 
-def _warm_up(advisor: "Advisor") -> None:
+def _warm_up(advisor: "Advisor", brain: bool) -> None:
     # The first turn that needs the embedder reports its failure.
     with suppress(AlmanacError):
         advisor.warm_up()
+        if brain:
+            advisor.warm_up_brain()
 
 
 def _messages() -> Iterator[str]:

@@ -1,7 +1,8 @@
-"""`almanac eval`: how often the verdict is right, beside plain cosine."""
+"""`almanac eval`: how often the verdict is right, and how well Mothback holds a conversation."""
 
 import json
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,25 +19,40 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
+class Suite(StrEnum):
+    VERDICTS = "verdicts"
+    DIALOGUES = "dialogues"
+
+
 @app.command("eval")
 def evaluate(
+    suite: Annotated[Suite, typer.Argument(help="What to measure.")] = Suite.VERDICTS,
     field: Annotated[
         str | None, typer.Option(metavar="NAME", help="The field that the probes are about.")
     ] = None,
     probes: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="JSON Lines: idea, label (echo or unwritten), echoes."),
+        typer.Option(
+            metavar="FILE",
+            help="JSON Lines: idea, label (echo or unwritten), echoes. For dialogues: id, turns.",
+        ),
     ] = None,
-    brain: Annotated[bool, typer.Option(help="Without it, close calls stay as they are.")] = True,
+    brain: Annotated[
+        bool,
+        typer.Option(help="Without it, close calls stay as they are, and questions get look-ups."),
+    ] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
-    """Measure the verdict on labelled ideas: the shipped held-out set, or your own."""
+    """Measure the verdict or the conversation on labelled cases: the shipped ones, or your own."""
     from almanac_cli.evaluation.verdicts import report_by_style
     from almanac_gateway.wiring import Wiring
     from almanac_serving.progress import terminal_progress
 
     if field and not probes:
         raise typer.BadParameter("--field needs --probes FILE.")
+    if suite is Suite.DIALOGUES:
+        _converse(field or DEFAULT_FIELD, probes, brain, as_json)
+        return
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress, waits="always")
         if not brain:
@@ -51,6 +67,28 @@ def evaluate(
     else:
         typer.echo(f"Embedder: {wiring.embedder.status().id}\n")
         _show(reports)
+
+
+def _converse(field: str, path: Path | None, brain: bool, as_json: bool) -> None:
+    from almanac_cli.evaluation.dialogues import Player, read_dialogues, summarise
+    from almanac_gateway.wiring import Wiring
+    from almanac_serving.progress import terminal_progress
+
+    dialogues, played = read_dialogues(path), []
+    with terminal_progress() as progress:
+        player = Player(Wiring(progress=progress, waits="always"), field, with_brain=brain)
+        for done, dialogue in enumerate(dialogues, start=1):
+            played += player.play(dialogue)
+            progress("Holding the conversations", done, len(dialogues))
+    figures = summarise(played)
+    if as_json:
+        typer.echo(json.dumps(figures | {"turns": [turn.model_dump() for turn in played]}))
+        return
+    rows = ([t.dialogue, t.message, t.reply, t.miss or ""] for t in played)
+    print_table(["Dialogue", "Builder", "Mothback", "Missed"], rows)
+    print_table(
+        ["Figure", "Value"], ([k, "-" if v is None else f"{v:g}"] for k, v in figures.items())
+    )
 
 
 def _try_own(wiring: "Wiring", name: str, path: Path, progress: "Progress") -> list["Trial"]:

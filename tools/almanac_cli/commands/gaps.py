@@ -36,8 +36,11 @@ def gaps(
     if idea and len(idea) > MAX_IDEA_CHARS:
         raise TooLargeError(f"An idea can have at most {MAX_IDEA_CHARS:,} characters.")
     with terminal_progress() as progress:
-        view = Wiring(progress=progress).library.open(field, keyed=True)
-    found = view.gaps(GapQuery(n=n, for_idea=idea, seed=seed))
+        wiring = Wiring(progress=progress)
+        view = wiring.library.open(field, keyed=True)
+        if idea:
+            wiring.load_brain_if_at_hand()
+        found = wiring.advisor.gaps(GapQuery(n=n, for_idea=idea, seed=seed), field, keyed=True)
     if as_json:
         typer.echo(json.dumps([gap.model_dump(mode="json") for gap in found], indent=2))
     elif found:

@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from pydantic import JsonValue
 
-from almanac_advisor.replies.brief import Occasion
 from almanac_contracts.base import Value
 
 Side = Literal["train", "test"]
@@ -20,17 +19,6 @@ class WrittenIdea(Value):
     nickname: str
     topic: str
     pitch: str
-    work: str
-    start: str
-    niche: str
-    hard: str
-    manner: str
-
-
-class WrittenReply(Value):
-    occasion: Occasion
-    fact: str = ""
-    frames: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -45,7 +33,6 @@ class Material:
     ideas: list[WrittenIdea]
     phrasings: list[Phrasing]
     slots: dict[str, list[str]]
-    replies: list[WrittenReply]
 
 
 def load_material(side: Side) -> Material:
@@ -61,7 +48,6 @@ def load_material(side: Side) -> Material:
             if _side_of(template) == side
         ],
         slots=written["slots"],
-        replies=[WrittenReply(**reply) for reply in _read("replies.toml")["reply"]],
     )
 
 

@@ -14,6 +14,8 @@ from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import ToolCall
 from almanac_index.packs import load_pack, shipped_packs
 
+# Stands for the call where a message needs no tool.
+NO_TOOL = "talk"
 _WITH_SLOTS, _WITHOUT_SLOTS = 3, 1
 _OPENERS = ("um ", "ok so ", "hmm, ", "right, ", "Mothback, ", "actually ", "uh yeah ")
 _CLOSERS = (" please", " thanks", " I guess", "!!", " lol")

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from almanac_brain.runtimes.pretrained import ChatTokenizer
 from almanac_cli.training.dataset import training_examples
 from almanac_cli.training.lora.publishing import write_card
 from almanac_cli.training.lora.recipe import Recipe, Run
@@ -17,8 +16,7 @@ def train_mothback(base: str, out: Path, recipe: Recipe, progress: Progress) -> 
             f"{base} is a GGUF, which can't be trained. Give --base the model that it was made "
             "from. The adapter will then work with the GGUF too."
         )
-    tokenizer = ChatTokenizer(fetch(base, "--base"))
-    examples = training_examples(lambda text: len(tokenizer.encode(text)))
-    run = train_adapter(base, examples, out, recipe, progress)
+    fetch(base, "--base")
+    run = train_adapter(base, training_examples(), out, recipe, progress)
     write_card(run, out)
     return run

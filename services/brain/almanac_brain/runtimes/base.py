@@ -37,6 +37,7 @@ class Step:
     completion_tokens: int = 0
     cut_short: bool = False
     choices: Sequence[TokenChoice] = ()
+    cached_tokens: int | None = None
 
 
 Steps = Generator[Step, None, None]

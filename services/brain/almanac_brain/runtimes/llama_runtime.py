@@ -59,8 +59,13 @@ class _Choice(ChoiceOdds):
     finish_reason: str | None = None
 
 
+class _Progress(Value):
+    cache: int
+
+
 class _Chunk(Value):
     choices: list[_Choice]
+    prompt_progress: _Progress | None = None
     usage: Usage | None = None
 
 
@@ -119,14 +124,16 @@ class LlamaRuntime(Runtime):
             "return_progress": True,
             **llama_fields(job, self._prefix_cache),
         }
-        written = 0
+        written, cached = 0, None
         with self._server().stream("POST", "/v1/completions", json=body) as response:
             for chunk in read_events(response, _Chunk, "llama.cpp"):
+                cached = chunk.prompt_progress.cache if chunk.prompt_progress else cached
                 for choice in chunk.choices:
                     written += bool(choice.text)
                     written = chunk.usage.completion_tokens if chunk.usage else written
                     cut_short = choice.finish_reason == "length"
-                    yield Step(choice.text, len(prompt), written, cut_short, choice.token_choices())
+                    odds = choice.token_choices()
+                    yield Step(choice.text, len(prompt), written, cut_short, odds, cached)
 
     def _encode(self, text: str, *, opening: bool = False) -> list[int]:
         """llama.cpp takes the BOS out of a chat template's text, to put it back here."""

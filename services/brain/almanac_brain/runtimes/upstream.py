@@ -25,7 +25,7 @@ _QUICK_SECONDS = 2
 _SILENT_SECONDS = 600
 # Where special tokens are kept, the one that ends a turn would be shown as text. vLLM takes only
 # four stop strings, so the caller's are looked for in the reply.
-_TURN_ENDS = ("<|im_end|>", "</s>", "<|end_of_text|>")
+_TURN_ENDS = ("<|im_end|>", "</s>", "<|end_of_text|>", "<|endoftext|>")
 # English has about four bytes a token, so this errs towards too many.
 _BYTES_A_TOKEN = 3
 

@@ -1,28 +1,30 @@
 """Drafts a plan."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from almanac_advisor.plan.neighbours import differences, models_in_use
+from almanac_advisor.plan.outline import outline
 from almanac_advisor.plan.steps import affordable_goals, lay_out_steps
 from almanac_advisor.seal.builder import Builder
 from almanac_advisor.seal.sealer import Sealer
+from almanac_advisor.standing import check_of
+from almanac_contracts.cards import Idea
 from almanac_contracts.fields import FieldView
 from almanac_contracts.plans import GoalNeeds, Plan, Profile
-from almanac_contracts.verdicts import Check
 
 
 def draft_plan(
-    title: str,
-    check: Check,
+    idea: Idea,
     view: FieldView,
     profile: Profile,
     goals: Sequence[str],
     sealer: Sealer,
 ) -> Plan:
     """Returns a plan from the same reading of the pitch as the seal's, so that the two agree."""
-    pack = view.pack
+    pack, check = view.pack, check_of(idea)
     reading = sealer.reader.read(check.idea, pack)
-    kind = reading.kind
+    kind = outline(reading.kind, idea.sketch)
     builder = Builder.of(profile, goals, pack)
     forfeits = builder.forfeits(reading)
     possible = [goal for goal in builder.goals if goal.id not in forfeits]
@@ -38,11 +40,11 @@ def draft_plan(
     if profile.constraints:
         warnings.append(f"Hold the first step's test to your own limits: “{profile.constraints}”.")
     return Plan(
-        title=title,
+        title=idea.title,
         pitch=check.idea,
         hours=builder.hours,
         risk=reading.hazards[0].risk if reading.hazards else kind.risk,
-        steps=lay_out_steps(check, reading, builder, kept),
+        steps=lay_out_steps(check, replace(reading, kind=kind), builder, kept),
         cuts=(
             *(
                 f"{goal.name}: it needs about {goal.hours:g} h that you don't have."

@@ -1,1 +1,1 @@
-"""What Mothback says: a lead from templates, then the brain's sentences, each checked."""
+"""What Mothback says: what code writes from a card, and the brain's sentences, each checked."""

@@ -1,33 +1,29 @@
-"""What there is to say about a card."""
+"""What there is to say in a turn."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from almanac_contracts.pages import PageRef
-
-Occasion = Literal["echo", "unwritten", "gap", "score", "plan"]
+from almanac_contracts.verdicts import Check
 
 
 @dataclass(frozen=True)
 class Cue:
-    """All that the brain is told of a card, and so all that its sentences may rest on."""
+    """All that the brain is told, and so all that its sentences may rest on."""
 
-    occasion: Occasion
-    # The pitch that the brain speaks about.
-    idea: str
-    # One line: the closest page, the weakest score or the risk.
-    fact: str = ""
-    is_echo: bool = False
-    pages: tuple[PageRef, ...] = ()
-    # On a close call the brain may call the idea neither new nor built.
-    sure: bool = True
+    message: str
+    evidence: tuple[str, ...]
+    # What is said in its place, if none of the brain's sentences is shown.
+    otherwise: str = ""
+    # The builder's message before this one, where this one may lean on it.
+    before: str = ""
+    # The verdict that no sentence may contradict.
+    check: Check | None = None
 
 
 @dataclass(frozen=True)
 class Brief:
-    # Written by code from the card, so it is true by construction.
-    lead: str
-    # What to do next. It is left out if the brain has asked a question.
-    closing: str = ""
+    # Written by code from a card or the evidence, so it is true by construction.
+    lead: str = ""
+    cited: tuple[PageRef, ...] = ()
     # Nothing where the lead says it all, and the brain is not called.
     cue: Cue | None = None

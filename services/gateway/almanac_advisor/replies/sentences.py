@@ -3,20 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from almanac_contracts.models import BrainOutput, TextDelta
-
 # A question is whole at its mark. A full stop might yet turn out to be part of "e.g." or "3.5".
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!][\"”')]*\s|\?|\n")
 
 
-def split_sentences(outputs: Iterable[BrainOutput]) -> Iterator[str]:
+def split_sentences(texts: Iterable[str]) -> Iterator[str]:
     pending = ""
-    for output in outputs:
-        if isinstance(output, TextDelta):
-            pending += output.text
-            while end := _END.search(pending):
-                whole, pending = pending[: end.end()].strip(), pending[end.end() :]
-                if whole:
-                    yield whole
+    for text in texts:
+        pending += text
+        while end := _END.search(pending):
+            whole, pending = pending[: end.end()].strip(), pending[end.end() :]
+            if whole:
+                yield whole
     if pending.strip():
         yield pending.strip()

@@ -1,24 +1,25 @@
-"""Fills a tool's arguments from the message, by code, once the intent is known."""
+"""Turns a wish into a tool's arguments, by looking up what its words point at."""
 
 import re
 
 from pydantic import JsonValue
 
 from almanac_advisor.board import active_idea
+from almanac_advisor.memory import pages_in_focus
 from almanac_advisor.prizes import prizes_meant, prizes_named
 from almanac_advisor.routing import references
-from almanac_advisor.routing.intents import Intent
-from almanac_advisor.routing.revision import revise
+from almanac_advisor.routing.intents import ABOUT_A_PAGE, PROFILE, Intent, Wish
 from almanac_advisor.routing.subjects import title_in, topic_of
 from almanac_advisor.tools.builder import MAX_PROFILE_CHARS
 from almanac_advisor.tools.definition import TurnContext
-from almanac_advisor.tools.projects import page_titled
-from almanac_advisor.words import clip, stems
+from almanac_advisor.tools.projects import page_titled, pages_named
+from almanac_advisor.words import clip, stems, words
 from almanac_contracts.cards import MAX_TITLE_CHARS
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.events import Action
 from almanac_contracts.packs import phrases_in
 from almanac_contracts.pages import PageRef
+from almanac_contracts.verdicts import Seal, score_name
 
 Arguments = dict[str, JsonValue]
 
@@ -41,13 +42,6 @@ _NAMING = re.compile(
     r"|under(?: the (?:name|title))?) (?!well\b|is\b|an? |my |one |the )[\"“']?([^\"”:,.!?]+)",
     re.IGNORECASE,
 )
-_DURATION = re.compile(
-    r"\b(?:\d+|an?|one|two|three|four|five|six|eight|ten|twelve|the|this) "
-    r"(?:hours?|hrs?|days?|evenings?|weekends?)\b(?! of experience)"
-    r"|(?:(?<=have )|(?<=got )|(?<=only )|(?<=just ))"
-    r"(?:saturday(?: and sunday)?|sunday|today|tonight)\b",
-    re.IGNORECASE,
-)
 _DROPPING = _any(
     r"drop|remove|forget|skip|ditch|scrap|no longer|not|don'?t|never ?mind|instead of|rather than"
     r"|give up on|take off|stop"
@@ -61,13 +55,6 @@ _ADDING = _any(r"also|add|too|as well|plus|on top|another|throw in|include")
 _CLEARING = _any(r"(?:clear|reset|remove|drop|forget|no) (?:all |any )?(?:of )?(?:my |the )?goals")
 
 
-def _research(message: str, conversation: Conversation) -> Action:
-    active = active_idea(conversation)
-    if active and (revised := revise(active.pitch, message)):
-        return Action(tool="research", args={"idea": revised, "revises": active.title})
-    return Action(tool="research", args={"idea": message})
-
-
 def _list(message: str, context: TurnContext) -> Arguments:
     arguments: Arguments = {}
     last = context.conversation.turns[-1].trace if context.conversation.turns else None
@@ -75,7 +62,7 @@ def _list(message: str, context: TurnContext) -> Arguments:
         offset = last.args.get("offset")
         seen = len(context.conversation.shown.pages) + (offset if isinstance(offset, int) else 0)
         arguments = last.args | {"offset": seen}
-    if tracks := prizes_named(context.view.pack.tracks, message):
+    if tracks := prizes_named(context.view.pack.prizes, message):
         arguments = {"track": tracks[0].id}
     if _NEWEST.search(message):
         arguments["sort"] = "newest"
@@ -129,6 +116,22 @@ def _open(message: str, context: TurnContext) -> Action:
     return Action(tool="get_project", args={"title": title} if title else {})
 
 
+def _asked_about(message: str, context: TurnContext) -> Action:
+    """Opens the page that a question names, or else the one that was cited last."""
+    if references.page_number(message) is None and not references.counts_an_item(message):
+        focus = pages_in_focus(context.conversation)
+        for page in pages_named(context.view.pages(), message, focus) or focus:
+            return _cited(page, context)
+    return _open(message, context)
+
+
+def _score(message: str, conversation: Conversation) -> Arguments:
+    # "Original" and "originality" share a stem, as do "feasible" and "feasibility".
+    said = stems(message) | set(words(message))
+    named = [key for key in Seal.model_fields if stems(score_name(key)) <= said]
+    return _idea(message, conversation) | ({"about": named[0]} if len(named) == 1 else {})
+
+
 def _gaps(message: str, conversation: Conversation) -> Arguments:
     topic = _GAP_TOPIC.search(message)
     if topic and not _OWN_IDEA.search(message) and stems(topic[1]) - stems(_NO_TOPIC):
@@ -159,9 +162,7 @@ def _profile(intent: Intent, message: str, conversation: Conversation) -> Argume
     adds = before and intent is not Intent.TIME and message not in before
     # What was said last matters most, so it is the older part that is cut.
     value = clip(f"{message.rstrip('.')}; {before}" if adds else message, MAX_PROFILE_CHARS)
-    duration = _DURATION.search(message) if intent is not Intent.TIME else None
-    also: Arguments = {"time": duration[0]} if duration else {}
-    return {"field": intent.value, "value": value, **also}
+    return {"field": intent.value, "value": value}
 
 
 def _goals(message: str, context: TurnContext) -> Arguments:
@@ -180,30 +181,34 @@ def _goals(message: str, context: TurnContext) -> Arguments:
     return {"goals": [goal for goal in dict.fromkeys((*kept, *wanted)) if goal not in unwanted]}
 
 
-def action_for(intent: Intent, message: str, context: TurnContext) -> Action | None:
-    """Returns the tool call for an intent, or nothing for talk."""
-    conversation = context.conversation
+def action_for(wish: Wish, context: TurnContext) -> Action | None:
+    """Returns the tool call for a wish, or nothing if it needs no tool."""
+    conversation, intent, text = context.conversation, wish.intent, wish.text
     match intent:
         case Intent.PITCH:
-            arguments: Arguments = {"idea": message}
+            arguments: Arguments = {"idea": text}
         case Intent.REVISE:
-            return _research(message, conversation)
+            arguments = {"idea": text, "revises": context.idea(None).title}
         case Intent.SEARCH:
-            return _search(message, conversation)
+            return _search(text, conversation)
         case Intent.OPEN:
-            return _open(message, context)
+            return _open(text, context)
+        case _ if intent in ABOUT_A_PAGE:
+            return _asked_about(text, context)
         case Intent.LIST:
-            arguments = _list(message, context)
+            arguments = _list(text, context)
         case Intent.GAPS:
-            arguments = _gaps(message, conversation)
+            arguments = _gaps(text, conversation)
         case Intent.SAVE:
-            arguments = _save(message, conversation)
-        case Intent.SCORE | Intent.PLAN:
-            arguments = _idea(message, conversation)
-        case Intent.SKILLS | Intent.TIME | Intent.PREFERENCES | Intent.CONSTRAINTS:
-            arguments = _profile(intent, message, conversation)
+            arguments = _save(text, conversation)
+        case Intent.SCORE:
+            arguments = _score(text, conversation)
+        case Intent.PLAN | Intent.SWITCH:
+            arguments = _idea(text, conversation)
+        case _ if intent in PROFILE:
+            arguments = _profile(intent, text, conversation)
         case Intent.GOALS:
-            arguments = _goals(message, context)
+            arguments = _goals(text, context)
         case _:
             arguments = {}
     return Action(tool=intent.tool, args=arguments) if intent.tool else None

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +29,7 @@ _INVERSE_PENALTY = 30
 _MEANING_WEIGHT = 1.5
 # In cross-validation, wording alone is right 96% of the time above this, and 79% overall.
 _SURE_OF_WORDING = 0.9
+_RIVALS, _LEAST_RIVAL = 4, 0.03
 _INTENTS = tuple(Intent)
 
 
@@ -38,23 +38,27 @@ class Guess:
     odds: dict[Intent, float]
 
     @cached_property
-    def tools(self) -> dict[str | None, float]:
-        """The probability of each tool, and of none, likeliest first."""
-        sums: dict[str | None, float] = defaultdict(float)
-        for intent, probability in self.odds.items():
-            sums[intent.tool] += probability
-        return dict(sorted(sums.items(), key=lambda item: -item[1]))
+    def _ranked(self) -> list[Intent]:
+        single = (intent for intent in self.odds if intent is not Intent.SEVERAL)
+        return sorted(single, key=lambda intent: -self.odds[intent])
 
     @property
     def intent(self) -> Intent:
-        return self.likeliest(next(iter(self.tools)))
+        return self._ranked[0]
 
     @property
     def confidence(self) -> float:
-        return max(self.tools.values())
+        """The probability of the likeliest intent's tool, or of no tool."""
+        return sum(self.odds[each] for each in self._ranked if each.tool == self.intent.tool)
 
-    def likeliest(self, tool: str | None) -> Intent:
-        return max((i for i in self.odds if i.tool == tool), key=self.odds.__getitem__)
+    @property
+    def likely(self) -> list[Intent]:
+        rivals = [each for each in self._ranked[1:_RIVALS] if self.odds[each] >= _LEAST_RIVAL]
+        return [self.intent, *rivals]
+
+    def taking(self, impossible: Intent, meant: Intent) -> "Guess":
+        """Returns the guess with the odds of one intent given to another."""
+        return Guess(self.odds | {impossible: 0, meant: self.odds[meant] + self.odds[impossible]})
 
 
 @dataclass(frozen=True)

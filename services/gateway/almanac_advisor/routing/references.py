@@ -5,19 +5,13 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from almanac_advisor import board
-from almanac_advisor.words import stems, words
+from almanac_advisor.words import NUMBERS, stems, words
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.packs import phrases_in
 
 ItemT = TypeVar("ItemT")
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: n for n, word in enumerate(_SMALL.split())} | {
-    word: 10 * n for n, word in enumerate(_TENS.split(), start=2)
-}
-_NUMBER_WORD = rf"(?:{'|'.join(_NUMBERS)}|hundred)\b"
+_NUMBER_WORD = rf"(?:{'|'.join(NUMBERS)}|hundred)\b"
 _NUMBER = rf"(\d{{1,9}}\b|(?:a )?{_NUMBER_WORD}(?:[ -](?:and )?{_NUMBER_WORD})*)"
 _PAGE = re.compile(rf"\b(?:pages?|pg|p)\.? ?(?:number |no\.? ?|#)?{_NUMBER}", re.IGNORECASE)
 _NUMBERED = re.compile(
@@ -37,13 +31,13 @@ _INLINE_PITCH = re.compile(
 )
 _NICKNAME = re.compile(r"\b(?:the|my|that) ((?:\w+ ){1,2}?)(?:thing|one|idea)\b", re.IGNORECASE)
 _COMMAND_WORDS = """
-actual add ai alright app best better board bookmark break breakdown build call chance checklist
-compare current day delight down draft evaluate feasibility feasible first fit forget give good
-grade help honest hour idea judge keep last later latest list look lose make mark mothback necessity
-need new next note order original originality other outline pin pitch plan previous prize project
-put rate rating remember roadmap rubric run same save schedule score seal second ship shortlist show
-start stash step store strong take tell ten thanks think third timeline today tonight versus vs walk
-weak week weekend work write
+actual add ai alright app back best better board bookmark break breakdown build call chance
+checklist compare current day delight down draft evaluate feasibility feasible first fit forget
+give good grade help honest hour idea judge keep last later latest list look lose make mark
+mothback necessity need new next note order original originality other outline pin pitch plan
+previous prize project put rate rating remember return roadmap rubric run same save schedule score
+seal second ship shortlist show start stash step store strong switch take tell ten thanks think
+third timeline today tonight undo versus vs walk weak week weekend work write
 """
 
 
@@ -52,7 +46,7 @@ def _value(number: str) -> int:
         return int(number)
     total = 0
     for word in words(number):
-        value = _NUMBERS.get(word, 0)
+        value = NUMBERS.get(word, 0)
         # "One twelve" is how a hundred and twelve is often read aloud.
         if word == "hundred" or (0 < total < 10 <= value):
             total = max(total, 1) * 100
@@ -110,6 +104,8 @@ def idea_meant(message: str, conversation: Conversation) -> str | None:
         return max(named, key=len)
     ranked = [idea.title for id_ in shown.ideas for idea in entries if idea.id == id_]
     offered = [] if re.search(r"\bmy\b", message, re.I) else [gap.title for gap in shown.gaps]
+    # "The first idea" is the first that was pitched, however they were ranked since.
+    ranked = [] if re.search(r"\bidea\b", message, re.I) else ranked
     if picked := counted_in(offered or ranked or titles[: len(entries)], message):
         return picked
     nickname = _NICKNAME.search(message)

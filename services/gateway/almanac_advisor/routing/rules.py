@@ -9,7 +9,7 @@ from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import words
 from almanac_contracts.packs import fold
 
-# No request is this long.
+# No request is this long, though a question may be.
 _PITCH_WORDS = 50
 _BARE_PAGE = re.compile(r"\W*(?:page|p\.?) ?#?\d+(?: (?:of|in) [\w-]+)?\W*", re.IGNORECASE)
 # "Save this idea: ..." is a request, though nearly all of it reads as a pitch.
@@ -43,7 +43,7 @@ def by_rule(message: str, context: TurnContext) -> Intent | None:
     if request := _REQUEST_WITH_PITCH.match(message):
         return Intent(str(request.lastgroup))
     # `research` has the question to ask about an empty message.
-    if not 0 < length < _PITCH_WORDS:
+    if not length or (length >= _PITCH_WORDS and not message.endswith("?")):
         return Intent.PITCH
     if _BARE_PAGE.fullmatch(message):
         return Intent.OPEN

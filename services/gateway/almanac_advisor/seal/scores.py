@@ -5,6 +5,7 @@ from typing import Self
 from almanac_advisor.seal.builder import Builder
 from almanac_advisor.seal.reading import Reading
 from almanac_advisor.seal.rubric import Start
+from almanac_contracts.plans import Sketch
 from almanac_contracts.verdicts import Check, Score, Seal, score_name
 
 _BUZZWORD = 1.0
@@ -36,6 +37,9 @@ class _Tally:
         self._reasons.append(reason)
         self._to_raise += filter(None, [to_raise])
 
+    def open_with(self, reason: str) -> None:
+        self._reasons.insert(0, reason)
+
     def hold_to_the_cap(self, reading: Reading) -> None:
         """Lowers the score for a model over the cap, and says that first: it outweighs all else."""
         if faults := [*reading.too_large, *reading.unsized]:
@@ -61,14 +65,18 @@ class _Tally:
         )
 
 
-def score_idea(check: Check, reading: Reading, builder: Builder) -> Seal:
+def score_idea(check: Check, reading: Reading, builder: Builder, sketch: Sketch | None) -> Seal:
+    """Scores an idea. A sketch puts the reasons in the idea's own terms, and moves no score."""
     padding = reading.wording.padding
     tallies = {
         "originality": _originality(check, reading),
         "delight": _delight(reading),
         "ai_necessity": _Tally.starting(reading.kind.ai_necessity),
-        "feasibility": _feasibility(reading, builder),
+        "feasibility": _feasibility(reading, builder, sketch),
     }
+    if sketch:
+        tallies["delight"].open_with(f"Its user gets {sketch.result}.")
+        tallies["ai_necessity"].open_with(f"The {sketch.model} must {sketch.job}.")
     scores = {name: tally.discount(padding[name]).done() for name, tally in tallies.items()}
     prize_fit = _prize_fit(reading, builder, scores).discount(padding["prize_fit"])
     return Seal(**scores, prize_fit=prize_fit.done())
@@ -119,7 +127,7 @@ def _delight(reading: Reading) -> _Tally:
     return tally
 
 
-def _feasibility(reading: Reading, builder: Builder) -> _Tally:
+def _feasibility(reading: Reading, builder: Builder, sketch: Sketch | None) -> _Tally:
     kind = reading.kind
     tally = _Tally.starting(kind.feasibility)
     for hazard in reading.hazards:
@@ -139,7 +147,8 @@ def _feasibility(reading: Reading, builder: Builder) -> _Tally:
             "Aim for fewer goals." if builder.goals else None,
         )
     tally.hold_to_the_cap(reading)
-    tally.add(0, f"The main risk: {kind.risk[0].lower()}{kind.risk[1:]}", kind.probe)
+    risk = f"{sketch.risk}." if sketch else f"{kind.risk[0].lower()}{kind.risk[1:]}"
+    tally.add(0, f"The main risk: {risk}", kind.probe)
     return tally
 
 

@@ -9,7 +9,7 @@ from almanac_advisor.seal.reading import PitchReader
 from almanac_advisor.seal.scores import score_idea
 from almanac_contracts.fields import FieldView
 from almanac_contracts.models import Embedder
-from almanac_contracts.plans import Profile
+from almanac_contracts.plans import Profile, Sketch
 from almanac_contracts.verdicts import Check
 
 
@@ -23,13 +23,14 @@ class Sealer:
         view: FieldView,
         profile: Profile | None = None,
         goals: Sequence[str] = (),
+        sketch: Sketch | None = None,
     ) -> Check:
         """Returns the check with its seal, total and fate. An unclear idea gets none of them."""
         if check.verdict == "unclear":
             return check
         pack = view.pack
         reading = self.reader.read(check.idea, pack)
-        seal = score_idea(check, reading, Builder.of(profile or Profile(), goals, pack))
+        seal = score_idea(check, reading, Builder.of(profile or Profile(), goals, pack), sketch)
         weights = dict(pack.weights)
         total = sum(weights[name] * part.score for name, part in seal) / sum(weights.values())
         fate = tell_fate(check, reading.kind)

@@ -11,6 +11,7 @@ from almanac_contracts.errors import BadInputError
 
 _ALL: tuple[Tool[Any], ...] = (
     research.RESEARCH,
+    research.UNDO_REVISION,
     projects.LIST_PROJECTS,
     projects.SEARCH_PROJECTS,
     projects.GET_PROJECT,

@@ -6,12 +6,14 @@ from pydantic import Field
 
 from almanac_advisor.prizes import prizes_named
 from almanac_advisor.replies.brief import Brief
+from almanac_advisor.seal.builder import Builder
+from almanac_advisor.seal.hours import stated_hours
 from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
 from almanac_advisor.words import listing, quoted
 from almanac_contracts.cards import GoalsCard, ProfileCard
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.plans import GoalNeeds
+from almanac_contracts.plans import GoalNeeds, Profile
 
 MAX_PROFILE_CHARS = 500
 MAX_GOALS = 50
@@ -38,10 +40,17 @@ def _update_profile(context: TurnContext, args: ProfileArgs) -> Outcome:
         return latest.model_copy(update={"profile": latest.profile.model_copy(update=noted)})
 
     lead = (
-        f"Noted under {args.field}: {quoted(args.value)}. I will bear it in mind."
+        f"Noted under {args.field}: {quoted(args.value)}."
         if args.value
         else f"I have struck out your {args.field}."
     )
+    if time := noted.get("time"):
+        hours = Builder.of(Profile(time=time), (), context.view.pack).hours
+        lead += (
+            f" I make that {hours:g} working {'hour' if hours == 1 else 'hours'}."
+            if stated_hours(time)
+            else f" I cannot count that in hours, so a plan will take {hours:g}."
+        )
     card = ProfileCard(profile=change(context.conversation).profile, field=args.field)
     return Outcome(card, Brief(lead), change)
 

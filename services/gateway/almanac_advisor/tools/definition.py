@@ -1,7 +1,7 @@
 """What a tool is, what it works with, and what it gives back."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -12,12 +12,13 @@ from almanac_advisor.memory import Change, unchanged
 from almanac_advisor.replies.brief import Brief
 from almanac_advisor.seal.sealer import Sealer
 from almanac_advisor.standing import Standings, check_of
+from almanac_advisor.watchdog import Listener
 from almanac_advisor.words import listing, quoted, stems
 from almanac_contracts.base import Value
 from almanac_contracts.cards import Idea
 from almanac_contracts.conversations import Conversation
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.events import NearestEvent
+from almanac_contracts.events import TurnEvent
 from almanac_contracts.fields import FieldView
 from almanac_contracts.models import ToolSpec
 from almanac_contracts.pages import PageRef
@@ -45,6 +46,21 @@ class Outcome:
     idea: Idea | None = None
 
 
+# A tool that takes a while tells of its progress, and then returns its outcome.
+Working = Generator[TurnEvent, None, Outcome]
+ResultT = TypeVar("ResultT")
+
+
+def finished(work: Generator[TurnEvent, None, ResultT]) -> ResultT:
+    """Returns what the work comes to, for a caller who follows no progress."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: ResultT = end.value
+            return result
+
+
 @dataclass(frozen=True)
 class TurnContext:
     """One field, and one conversation as it stood when the turn began."""
@@ -52,6 +68,7 @@ class TurnContext:
     view: FieldView
     sealer: Sealer
     conversation: Conversation
+    brain: Listener = field(default_factory=Listener)
 
     @cached_property
     def standings(self) -> Standings:
@@ -59,8 +76,8 @@ class TurnContext:
 
     def cite(self, *pages: PageRef) -> str:
         """Returns the first few pages as Mothback names them."""
-        field = self.view.info.name
-        return listing(f"{page.named_in(field)} ({quoted(page.title)})" for page in pages[:3])
+        searched = self.view.info.name
+        return listing(f"{page.named_in(searched)} ({quoted(page.title)})" for page in pages[:3])
 
     def rewritten(self, idea: Idea, pitch: str) -> Idea:
         """Returns the idea's standing with this pitch. What cannot be judged replaces no pitch."""
@@ -108,13 +125,15 @@ class Tool(Generic[ArgsT]):
     description: str
     args: type[ArgsT]
     card: type[Value]
-    run: Callable[[TurnContext, ArgsT], Outcome]
+    run: Callable[[TurnContext, ArgsT], Outcome | Working]
     # How a press of its button reads among the builder's messages. `{name}` is an argument.
     button: str
     # Completes "Shall I ...?", where a message might mean this tool.
     offer: str
-    # What can be shown at once, while `run` is still at work.
-    preview: Callable[[TurnContext, ArgsT], NearestEvent | None] = lambda context, args: None
+
+    def work(self, context: TurnContext, args: ArgsT) -> Working:
+        result = self.run(context, args)
+        return result if isinstance(result, Outcome) else (yield from result)
 
     def spec(self) -> ToolSpec:
         schema = self.args.model_json_schema()

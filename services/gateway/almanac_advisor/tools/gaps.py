@@ -3,8 +3,9 @@
 from pydantic import Field
 
 from almanac_advisor import board
-from almanac_advisor.replies.brief import Brief, Cue
-from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
+from almanac_advisor.gaps import GapWriter
+from almanac_advisor.replies.brief import Brief
+from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext, Working
 from almanac_advisor.words import counted, quoted, sentence
 from almanac_contracts.cards import GapsCard
 from almanac_contracts.conversations import Conversation, Shown
@@ -12,6 +13,7 @@ from almanac_contracts.gaps import GapQuery
 from almanac_contracts.limits import MAX_GAPS, MAX_IDEA_CHARS
 
 _GAPS_REMEMBERED = 200
+_NAMED = 5
 
 
 class WhitespaceArgs(Args):
@@ -25,16 +27,15 @@ def _brief(card: GapsCard) -> Brief:
     near = " nearby" if card.for_idea else ""
     if not card.gaps:
         return Brief(f"I found no new blank page{near}. Pitch me a variation and I will check it.")
-    first = card.gaps[0]
+    titles = (f"{n}. {quoted(gap.title)}" for n, gap in enumerate(card.gaps[:_NAMED], start=1))
     return Brief(
-        f"I found {counted(len(card.gaps), 'blank page')}{near}. "
-        f"The first is {quoted(first.title)}. {sentence(first.pitch)}",
-        "Say “save the first one” to keep it, or “write bolder” for more.",
-        Cue("gap", first.pitch, pages=first.near),
+        f"I found {counted(len(card.gaps), 'blank page')}{near}: {', '.join(titles)}. "
+        f"The first: {sentence(card.gaps[0].pitch)} "
+        "Say “save the first one” to keep it, or “write bolder” for more."
     )
 
 
-def _whitespace(context: TurnContext, args: WhitespaceArgs) -> Outcome:
+def _whitespace(context: TurnContext, args: WhitespaceArgs) -> Working:
     builder, pack = context.conversation, context.view.pack
     entry = board.idea_called(builder.board, args.for_) if args.for_ else None
     goals = [prize.name for prize in pack.prizes if prize.id in builder.goals]
@@ -45,7 +46,8 @@ def _whitespace(context: TurnContext, args: WhitespaceArgs) -> Outcome:
         seed=builder.session_id,
         seen=builder.gaps_seen,
     )
-    card = GapsCard(gaps=tuple(context.view.gaps(query)), for_idea=query.for_idea)
+    gaps = yield from GapWriter(context.view, context.brain).find(query)
+    card = GapsCard(gaps=tuple(gaps), for_idea=query.for_idea)
 
     def change(latest: Conversation) -> Conversation:
         seen = (*latest.gaps_seen, *(gap.title for gap in card.gaps))[-_GAPS_REMEMBERED:]

@@ -1,21 +1,28 @@
 """The tools that save, score and plan one idea on the board."""
 
+from collections.abc import Generator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from almanac_advisor import board
 from almanac_advisor.plan.draft import draft_plan
-from almanac_advisor.replies.brief import Brief, Cue
+from almanac_advisor.plan.sketch import sketched
+from almanac_advisor.replies.brief import Brief
 from almanac_advisor.standing import check_of
-from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
-from almanac_advisor.words import counted, quoted, sentence
+from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext, Working
+from almanac_advisor.words import clip, counted, quoted, sentence
 from almanac_contracts.cards import MAX_TITLE_CHARS, Idea, SavedIdea
 from almanac_contracts.errors import BadInputError
+from almanac_contracts.events import TurnEvent
 from almanac_contracts.limits import MAX_IDEA_CHARS
+from almanac_contracts.packs import Criterion
+from almanac_contracts.pages import PageRef
 from almanac_contracts.plans import Plan
 from almanac_contracts.verdicts import Check, Score, score_name
+
+_QUOTED_CHARS = 200
 
 IdeaName = Annotated[
     str | None,
@@ -27,45 +34,76 @@ class IdeaArgs(Args):
     idea: IdeaName = None
 
 
+class ScoreArgs(IdeaArgs):
+    about: Literal[Criterion, "prize_fit"] | None = Field(None, description="A score to explain.")
+
+
 class SaveArgs(Args):
     title: str | None = Field(None, max_length=MAX_TITLE_CHARS)
     pitch: str | None = Field(None, max_length=MAX_IDEA_CHARS)
     idea: IdeaName = None
 
 
-def _judged(context: TurnContext, name: str | None) -> tuple[Idea, Check]:
+def _judged(context: TurnContext, name: str | None) -> Idea:
     idea = context.standings.current(context.idea(name))
     check = check_of(idea)
     if check.verdict == "unclear":
         raise BadInputError(f"I can't judge {quoted(idea.title)} yet. {check.question}")
-    return idea, check
+    return idea
 
 
-def _score(context: TurnContext, args: IdeaArgs) -> Outcome:
-    idea, check = _judged(context, args.idea)
+def _sketched(context: TurnContext, idea: Idea) -> Generator[TurnEvent, None, Idea]:
+    return context.standings.current((yield from sketched(idea, context.brain)))
+
+
+def _echoed(check: Check) -> tuple[PageRef, ...]:
+    return tuple(match.ref() for match in check.echoes[:1])
+
+
+def _advice(score: Score) -> str:
+    return "".join(f"To raise that: {sentence(way)}" for way in score.to_raise[:1])
+
+
+def _one_score(key: str, check: Check) -> str:
+    score: Score = getattr(check.seal, key)
+    echoes = check.echoes[:1] if key == "originality" else ()
+    said = "".join(f"It says: “{clip(echo.evidence, _QUOTED_CHARS)}” " for echo in echoes)
+    reasons = " ".join(score.reasons[: 1 if said else 3])
+    figure = sentence(f"{score_name(key)} is {score.score:g} out of 10")
+    return f"{figure} {reasons} {said}{_advice(score)}"
+
+
+def _all_scores(idea: Idea, check: Check) -> str:
     scores: dict[str, Score] = {score_name(key): score for key, score in check.seal or ()}
     best = max(scores, key=lambda name: scores[name].score)
     worst = min(reversed(scores), key=lambda name: scores[name].score)
-    advice = "".join(f"To raise that: {sentence(way)}" for way in scores[worst].to_raise[:1])
-    brief = Brief(
-        f"{quoted(idea.title)} takes {check.total:g} out of 10. It is strongest on {best} "
-        f"({scores[best].score:g}) and weakest on {worst} ({scores[worst].score:g}). {advice}",
-        cue=Cue("score", idea.pitch, f"weakest on {worst}", bool(check.echoes), sure=check.sure),
+    was = idea.earlier[-1].total if idea.earlier else None
+    since = f", against {was:g} before you revised it" if was else ""
+    return (
+        f"{quoted(idea.title)} takes {check.total:g} out of 10{since}. It is strongest on {best} "
+        f"({scores[best].score:g}) and weakest on {worst} ({scores[worst].score:g}). "
+        f"{scores[worst].reasons[0]} {_advice(scores[worst])}"
     )
-    return Outcome(check, brief, partial(board.put, idea=idea), idea)
 
 
-def _plan(context: TurnContext, args: IdeaArgs) -> Outcome:
-    idea, check = _judged(context, args.idea)
+def _score(context: TurnContext, args: ScoreArgs) -> Working:
+    idea = _judged(context, args.idea)
+    # The verdict alone explains originality.
+    if args.about != "originality":
+        idea = yield from _sketched(context, idea)
+    check = check_of(idea)
+    lead = _one_score(args.about, check) if args.about else _all_scores(idea, check)
+    return Outcome(check, Brief(lead, _echoed(check)), partial(board.put, idea=idea), idea)
+
+
+def _plan(context: TurnContext, args: IdeaArgs) -> Working:
+    idea = yield from _sketched(context, _judged(context, args.idea))
     builder = context.conversation
-    plan = draft_plan(
-        idea.title, check, context.view, builder.profile, builder.goals, context.sealer
-    )
+    plan = draft_plan(idea, context.view, builder.profile, builder.goals, context.sealer)
     warnings = " ".join(map(sentence, plan.warnings[:1]))
     brief = Brief(
         f"Here is a plan for {quoted(plan.title)}: {counted(len(plan.steps), 'step')} in "
-        f"{plan.hours:g} hours, the riskiest first. The risk: {sentence(plan.risk)} {warnings}",
-        cue=Cue("plan", plan.pitch, plan.risk, bool(check.echoes), sure=check.sure),
+        f"{plan.hours:g} hours, the riskiest first. The risk: {sentence(plan.risk)} {warnings}"
     )
     return Outcome(plan, brief, partial(board.put, idea=idea), idea)
 
@@ -76,7 +114,7 @@ def _standing_in_words(check: Check, context: TurnContext) -> str:
     if to_read := check.close_call:
         return f"It is a close call, so read {context.cite(to_read)} first."
     if check.echoes:
-        return f"Mind that it echoes {check.echoes[0].named_in(check.field)}."
+        return f"Mind that it echoes {context.cite(check.echoes[0])}."
     return f"It is unwritten in the {counted(check.searched, 'page')} I searched."
 
 
@@ -91,8 +129,11 @@ def _save(context: TurnContext, args: SaveArgs) -> Outcome:
     idea = board.with_free_title(
         idea.model_copy(update={"title": args.title or idea.title}), entries
     )
-    lead = f"{quoted(idea.title)} is on your board. {_standing_in_words(check_of(idea), context)}"
-    return Outcome(SavedIdea(idea=idea), Brief(lead), partial(board.put, idea=idea), idea)
+    is_return = idea.id != context.conversation.active and any(idea.id == e.id for e in entries)
+    place = "is your active idea again" if is_return else "is on your board"
+    lead = f"{quoted(idea.title)} {place}. {_standing_in_words(check_of(idea), context)}"
+    brief = Brief(lead, _echoed(check_of(idea)))
+    return Outcome(SavedIdea(idea=idea), brief, partial(board.put, idea=idea), idea)
 
 
 SAVE_IDEA = Tool(
@@ -107,7 +148,7 @@ SAVE_IDEA = Tool(
 SCORE_IDEA = Tool(
     "score_idea",
     "Give an idea's five scores, with reasons.",
-    IdeaArgs,
+    ScoreArgs,
     Check,
     _score,
     button="Score my idea.",

@@ -6,14 +6,15 @@ from typing import Literal
 
 from pydantic import Field
 from rapidfuzz import fuzz, process
+from wordfreq import zipf_frequency
 
 from almanac_advisor import board
 from almanac_advisor.memory import Change
-from almanac_advisor.prizes import prizes_meant
+from almanac_advisor.prizes import prizes_meant, prizes_named
 from almanac_advisor.replies.brief import Brief
 from almanac_advisor.standing import check_of, with_standings
 from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
-from almanac_advisor.words import clip, counted, listing, quoted
+from almanac_advisor.words import clip, counted, listing, quoted, stems, words
 from almanac_contracts.cards import ProjectCard, ProjectList, SearchResults
 from almanac_contracts.conversations import Shown
 from almanac_contracts.errors import BadInputError, UnknownPageError
@@ -24,11 +25,14 @@ from almanac_search.topics import search_topic
 
 # A typo or two in a title of ordinary length.
 _LEAST_TITLE_LIKENESS = 85
+# A one-word title that is commoner than this in English may be only a word of the question.
+_RARE = 3
+_QUOTED_CHARS = 240
 _ORDERS = {"likes": "most liked first", "newest": "newest first", "page": "in page order"}
 
 
 class ListArgs(Args):
-    track: str | None = Field(None, max_length=200, description="One of the event's tracks.")
+    track: str | None = Field(None, max_length=200, description="A track, or a prize entered.")
     sort: Literal["likes", "newest", "page"] = "likes"
     offset: int = Field(0, ge=0)
     limit: int = Field(8, ge=1, le=50)
@@ -54,6 +58,19 @@ def page_titled(pages: Sequence[Page], title: str) -> Page | None:
     return pages[found[2] % len(pages)] if found and fold(title) else None
 
 
+def pages_named(pages: Sequence[Page], text: str, shown: Sequence[PageRef]) -> list[Page]:
+    """Returns the pages whose titles, less any subtitle, the text holds. The longest is first."""
+    said, ids = f" {' '.join(words(text))} ", {page.id for page in shown}
+
+    def is_named(page: Page) -> bool:
+        name = " ".join(words(page.title.partition(":")[0]))
+        if f" {name} " not in said or not (telling := stems(name)):
+            return False
+        return len(telling) > 1 or page.id in ids or zipf_frequency(name, "en") < _RARE
+
+    return sorted(filter(is_named, pages), key=lambda page: (page.id not in ids, -len(page.title)))
+
+
 def _show(pages: Iterable[PageRef]) -> Change:
     shown = Shown(pages=tuple(page.ref() for page in pages))
     return lambda conversation: conversation.model_copy(update={"shown": shown})
@@ -74,9 +91,10 @@ def _list_lead(card: ProjectList, where: str, context: TurnContext) -> str:
 
 def _list(context: TurnContext, args: ListArgs) -> Outcome:
     pages, tracks = list(context.view.pages()), context.view.pack.tracks
-    track = next(iter(prizes_meant(tracks, args.track or "")), None)
-    if track:
-        pages = [page for page in pages if page.track == track.id]
+    wanted = args.track or ""
+    named = prizes_named(context.view.pack.prizes, wanted)
+    if track := next(iter(named or prizes_meant(tracks, wanted)), None):
+        pages = [page for page in pages if track.id in (page.track, *page.goals)]
     elif args.track:
         known = f"Try {listing([t.name for t in tracks], 'or')}." if tracks else "It has none."
         raise BadInputError(f"This event has no track called {quoted(args.track)}. {known}")
@@ -92,19 +110,24 @@ def _list(context: TurnContext, args: ListArgs) -> Outcome:
         track=track.id if track else None,
         sort=args.sort,
     )
-    where = f"The {track.name} track" if track else "This field"
-    return Outcome(card, Brief(_list_lead(card, where, context)), _show(card.pages))
+    where = f"The list of entries for {track.name}" if track else "This field"
+    cited = tuple(page.ref() for page in card.pages[:1])
+    return Outcome(card, Brief(_list_lead(card, where, context), cited), _show(card.pages))
 
 
 def _search(context: TurnContext, args: SearchArgs) -> Outcome:
     card = search_topic(context.view, args.query, args.n)
     found, pages = card.matches[: card.on_topic], counted(card.searched, "page")
+    if not found:
+        lead = f"I found nothing on {quoted(card.query)} in {pages}. Try other words."
+        return Outcome(card, Brief(lead), _show(found))
+    first, *others = found[:3]
     lead = (
-        f"Of {pages}, these come closest to {quoted(card.query)}: {context.cite(*found)}."
-        if found
-        else f"I found nothing on {quoted(card.query)} in {pages}. Try other words."
+        f"Of {pages}, the closest to {quoted(card.query)} is {context.cite(first)}: "
+        f"“{clip(first.evidence, _QUOTED_CHARS)}”"
     )
-    return Outcome(card, Brief(lead), _show(found))
+    lead += f" See also {context.cite(*others)}." if others else ""
+    return Outcome(card, Brief(lead, tuple(match.ref() for match in found[:3])), _show(found))
 
 
 def _open(context: TurnContext, args: ProjectArgs) -> Page:
@@ -120,19 +143,19 @@ def _open(context: TurnContext, args: ProjectArgs) -> Page:
 def _get(context: TurnContext, args: ProjectArgs) -> Outcome:
     page = _open(context, args)
     name = page.named_in(context.view.info.name).capitalize()
-    about = f"It says: “{clip(page.summary or page.description, 240)}”"
+    about = f"It says: “{clip(page.summary or page.description, _QUOTED_CHARS)}”"
     lead = f"{name} is {quoted(page.title)}. "
     lead += "It says nothing of what it does." if page.blank else about
     card = ProjectCard(project=page)
     if not (active := board.active_idea(context.conversation)):
-        return Outcome(card, Brief(lead))
+        return Outcome(card, Brief(lead, (page.ref(),)))
     idea = context.standings.current(active)
     check = check_of(idea)
     for match in (*check.echoes, *check.near):
         if (match.field, match.page) == (page.field, page.page):
             card = ProjectCard(project=page, idea=idea.title, overlap=match.overlap)
             lead += f" I put the chance that it does {quoted(idea.title)} at {match.overlap:.0%}."
-    return Outcome(card, Brief(lead), partial(with_standings, [idea]))
+    return Outcome(card, Brief(lead, (page.ref(),)), partial(with_standings, [idea]))
 
 
 LIST_PROJECTS = Tool(

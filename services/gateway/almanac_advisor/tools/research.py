@@ -1,14 +1,15 @@
-"""The tool that gives a pitch its verdict and puts it on the board."""
+"""The tools that give a pitch its verdict and put it on the board, and take a revision back."""
 
 import zlib
 
 from pydantic import Field
 
 from almanac_advisor import board
-from almanac_advisor.replies.brief import Brief, Cue
+from almanac_advisor.replies.brief import Brief
 from almanac_advisor.standing import check_of, without_standing
-from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext
-from almanac_advisor.words import counted
+from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext, Working
+from almanac_advisor.tools.ideas import IdeaArgs
+from almanac_advisor.words import clip, counted, sentence
 from almanac_contracts.cards import MAX_TITLE_CHARS, Idea
 from almanac_contracts.conversations import Conversation, Shown
 from almanac_contracts.events import NearestEvent
@@ -16,6 +17,7 @@ from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.verdicts import Check
 
 _NEAREST_SHOWN = 3
+_QUOTED_CHARS = 200
 _ECHO_OPENINGS = (
     "The ink bleeds, I'm afraid.",
     "A good idea. Somebody else thought so too.",
@@ -59,42 +61,59 @@ def _nearest(context: TurnContext, args: ResearchArgs) -> NearestEvent | None:
     return NearestEvent(idea=check.idea, searched=check.searched, pages=pages)
 
 
-def _brief(check: Check, context: TurnContext) -> Brief:
-    if check.verdict == "unclear":
-        return Brief(check.question or "What would it do, and for whom?")
+def _finding(check: Check, context: TurnContext) -> Brief:
     searched = f"I searched {counted(check.searched, 'page')}"
-    pages = (*check.echoes, *check.near)
-    draw = zlib.crc32(check.idea.encode())
     if to_read := check.close_call:
         leaning = "may already do this" if check.echoes else "comes close to this"
         lead = f"A close call. {searched}, and {context.cite(to_read)} {leaning}."
-        closing = "It is on your board. Read that page before you build."
-    elif check.echoes:
-        opening = _ECHO_OPENINGS[draw % len(_ECHO_OPENINGS)]
+        return Brief(f"{lead} Read that page before you build.", (to_read.ref(),))
+    if check.echoes:
         verb = "already does" if len(check.echoes) == 1 else "already do"
-        lead = f"{opening} {searched}, and {context.cite(*check.echoes)} {verb} this."
-        closing = "Say “write bolder” and I will look for a blank page nearby."
-    else:
-        opening = _UNWRITTEN_OPENINGS[draw % len(_UNWRITTEN_OPENINGS)]
-        nearest = f" The nearest is {context.cite(check.near[0])}." if check.near else ""
-        lead = f"{opening} {searched} and none does this.{nearest}"
-        closing = "It is on your board. Ask for a plan when you are ready."
-    evidence = check.echoes[0].evidence if check.echoes else ""
-    cue = Cue(check.verdict, check.idea, evidence, bool(check.echoes), pages, sure=check.sure)
-    return Brief(lead, closing, cue)
+        said = clip(check.echoes[0].evidence, _QUOTED_CHARS)
+        lead = (
+            f"{searched}, and {context.cite(*check.echoes)} {verb} this: “{said}” "
+            "Say “write bolder” and I will look for a blank page nearby."
+        )
+        return Brief(lead, tuple(match.ref() for match in check.echoes[:3]))
+    nearest = [match.ref() for match in check.near[:1]]
+    other = f" The nearest, {context.cite(*nearest)}, does a different job." if nearest else ""
+    return Brief(f"{searched} and none does this.{other} It is on your board.", tuple(nearest))
 
 
-def _research(context: TurnContext, args: ResearchArgs) -> Outcome:
-    idea = context.standings.current(_entry(context, args)) if args.idea else None
-    check = check_of(idea) if idea else context.standings.assess(args.idea)
-    if not idea or check.verdict == "unclear":
-        return Outcome(check, _brief(check, context))
+def _opening(idea: Idea, check: Check, is_revision: bool) -> str:
+    if is_revision and idea.earlier:
+        was = idea.earlier[-1].total
+        moved = f" Its seal goes from {was:g} to {check.total:g}." if was else ""
+        return f"Your idea now reads: “{sentence(clip(idea.pitch, _QUOTED_CHARS))}”{moved} "
+    openings = _ECHO_OPENINGS if check.echoes else _UNWRITTEN_OPENINGS
+    draw = zlib.crc32(check.idea.encode())
+    return "" if check.close_call else f"{openings[draw % len(openings)]} "
+
+
+def _outcome(idea: Idea, opening: str, context: TurnContext) -> Outcome:
+    check = check_of(idea)
     shown = Shown(pages=tuple(match.ref() for match in (*check.echoes, *check.near)))
 
     def change(latest: Conversation) -> Conversation:
         return board.put(latest, idea).model_copy(update={"shown": shown})
 
-    return Outcome(check, _brief(check, context), change, idea)
+    finding = Brief() if check.verdict == "unclear" else _finding(check, context)
+    return Outcome(check, Brief(opening + finding.lead, finding.cited), change, idea)
+
+
+def _research(context: TurnContext, args: ResearchArgs) -> Working:
+    yield from filter(None, [_nearest(context, args)])
+    idea = context.standings.current(_entry(context, args)) if args.idea else None
+    check = check_of(idea) if idea else context.standings.assess(args.idea)
+    if not idea or check.verdict == "unclear":
+        return Outcome(check, Brief(check.question or "What would it do, and for whom?"))
+    return _outcome(idea, _opening(idea, check, bool(args.revises)), context)
+
+
+def _undo(context: TurnContext, args: IdeaArgs) -> Outcome:
+    idea = board.reverted(context.conversation, context.idea(args.idea))
+    opening = f"Undone. Your idea reads again: “{sentence(clip(idea.pitch, _QUOTED_CHARS))}” "
+    return _outcome(context.standings.current(idea), opening, context)
 
 
 RESEARCH = Tool(
@@ -105,5 +124,13 @@ RESEARCH = Tool(
     _research,
     button="{idea}",
     offer="check that as an idea",
-    preview=_nearest,
+)
+UNDO_REVISION = Tool(
+    "undo_revision",
+    "Give an idea back the pitch that it had before.",
+    IdeaArgs,
+    Check,
+    _undo,
+    button="Undo that change.",
+    offer="undo your last change",
 )

@@ -59,13 +59,15 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
 
     @routes.get("/gaps", summary="Ideas that no page covers")
     def find_gaps(
-        view: Annotated[FieldView, opened],
+        keyed: Keyed,
+        field: Annotated[str, Query(description=FIELD_HELP)] = "",
         for_idea: Annotated[
             str, Query(alias="for", max_length=MAX_IDEA_CHARS, description="An idea to stay near.")
         ] = "",
         n: Annotated[int, Query(ge=1, le=MAX_GAPS)] = 5,
     ) -> list[Gap]:
-        return view.gaps(GapQuery(n=n, for_idea=for_idea or None))
+        query = GapQuery(n=n, for_idea=for_idea or None)
+        return wiring.advisor.gaps(query, field or default_field, keyed=keyed)
 
     @routes.get("/search", summary="The pages closest to a topic")
     def search_field(

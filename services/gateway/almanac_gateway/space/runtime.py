@@ -38,7 +38,7 @@ def run(prebuilt: Path) -> None:
     os.register_at_fork(after_in_child=gc.freeze)
     settings, gpu, warmed_up = space_settings(), ZeroGpu(), Event()
     on_gpu = gpu.run if gpu.is_present else None
-    wiring = Wiring(settings, prebuilt=prebuilt, on_gpu=on_gpu, waits="never")
+    wiring = Wiring(settings, prebuilt=prebuilt, on_gpu=on_gpu, holding=gpu.holding, waits="never")
     # ZeroGPU sets aside the weights that are on the GPU at launch, so they must be there by then.
     for model in (wiring.brain, wiring.transcriber) if gpu.is_present else ():
         try:

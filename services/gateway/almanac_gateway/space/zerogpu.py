@@ -1,6 +1,8 @@
 """Runs the brain and the transcriber on ZeroGPU, at the visitor's expense."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,12 +14,13 @@ from spaces.config import Config
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from almanac_contracts.errors import ModelUnavailableError, QuotaExceededError
+from almanac_gateway.space.loans import Loan, Outputs, Streaming, serving
 
 # ZeroGPU refuses a call unless 1.5 times this is left of the visitor's quota, which is two
 # minutes a day for an anonymous one. It charges only the time used.
-GPU_SECONDS = 15
+GPU_SECONDS = 30
 
-Streaming = Callable[..., Generator[Any, None, None]]
+_loans: ContextVar[dict[Streaming, Loan]] = ContextVar("loans")
 
 
 @dataclass
@@ -31,16 +34,35 @@ class ZeroGpu:
 
     def run(self, function: Streaming) -> Streaming:
         """`spaces.GPU`, with the scheduler's refusals as coded errors."""
-        scheduled = spaces.GPU(duration=GPU_SECONDS)(function)
+        scheduled = spaces.GPU(duration=GPU_SECONDS)(serving(function, GPU_SECONDS))
         self.scheduled.append(scheduled)
 
-        def on_gpu(*arguments: Any) -> Generator[Any, None, None]:
+        def borrow(address: str) -> Outputs:
             try:
-                yield from scheduled(*arguments)
+                yield from scheduled(address)
             except gr.Error as error:
                 raise _in_plain_words(error.title) from error
 
+        def on_gpu(*arguments: Any) -> Outputs:
+            if (loans := _loans.get(None)) is not None:
+                yield from loans.setdefault(function, Loan(borrow)).call(*arguments)
+            else:
+                with closing(Loan(borrow)) as loan:
+                    yield from loan.call(*arguments)
+
         return on_gpu
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Within it, each function asks for the GPU once, however often it is called."""
+        loans: dict[Streaming, Loan] = {}
+        token = _loans.set(loans)
+        try:
+            yield
+        finally:
+            _loans.reset(token)
+            for loan in list(loans.values()):
+                loan.close()
 
     def attach(self, app: gr.Server) -> None:
         app.add_middleware(_GradioContext, server=app)

@@ -1,21 +1,20 @@
-"""What every contender is given: labelled messages, and cues from the real tools' cards."""
+"""What every contender is given: labelled messages, and questions with their evidence."""
 
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
 from pydantic import JsonValue, ValidationError
 
-from almanac_advisor.prompts import NO_TOOL, ROUTING_TOOLS
-from almanac_advisor.replies.brief import Brief
+from almanac_advisor.answers.pages import difference
+from almanac_advisor.replies.brief import Cue
 from almanac_advisor.tools import TOOLS
-from almanac_advisor.tools.definition import TurnContext
+from almanac_advisor.tools.definition import TurnContext, finished
 from almanac_cli.training.material import load_material
-from almanac_cli.training.messages import Labelled, conversation_with
+from almanac_cli.training.messages import NO_TOOL, Labelled, conversation_with
 from almanac_contracts.base import Value
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.models import ToolCall
@@ -23,7 +22,6 @@ from almanac_contracts.packs import fold
 from almanac_serving.text_file import read_lines
 
 Verdict = Literal["invalid", "wrong tool", "wrong arguments", "right"]
-_FOLLOW_UPS = ("score_idea", "make_plan", "find_whitespace")
 
 
 class _Line(Value):
@@ -36,7 +34,7 @@ class _Line(Value):
 class Cases:
     context: TurnContext
     messages: Sequence[Labelled]
-    briefs: Sequence[Brief]
+    cues: Sequence[Cue]
 
     def context_for(self, labelled: Labelled) -> TurnContext:
         return replace(self.context, conversation=labelled.conversation)
@@ -68,10 +66,8 @@ def read_messages(file: Path, board: Sequence[str]) -> list[Labelled]:
             raise BadInputError(
                 f"Line {number} of {file} is not a JSON object with a message and a tool."
             ) from error
-        call = ToolCall(
-            name=NO_TOOL.name if line.tool == "none" else line.tool, arguments=line.args
-        )
-        if call.name not in (tool.name for tool in ROUTING_TOOLS):
+        call = ToolCall(name=NO_TOOL if line.tool == "none" else line.tool, arguments=line.args)
+        if call.name not in (*TOOLS, NO_TOOL):
             raise BadInputError(f"Line {number} of {file} names an unknown tool: {line.tool!r}.")
         messages.append(Labelled(line.message, conversation, call))
     if not messages:
@@ -84,24 +80,20 @@ def sampled(messages: Sequence[Labelled], limit: int | None) -> list[Labelled]:
     return random.Random(0).sample(messages, len(messages))[:limit]
 
 
-def held_out_briefs(context: TurnContext) -> Iterator[Brief]:
-    """Pitches each idea that was kept out of training, and follows it with one other tool."""
-    for idea, follow_up in zip(load_material("test").ideas, cycle(_FOLLOW_UPS)):
-        current = context
-        near = {"for": idea.pitch} if follow_up == "find_whitespace" else {}
-        for name, arguments in (("research", {"idea": idea.pitch}), (follow_up, near)):
-            tool = TOOLS[name]
-            outcome = tool.run(current, tool.validate(arguments))
-            brief = outcome.brief
-            if brief.cue is None:
-                break
-            yield brief
-            current = replace(current, conversation=outcome.change(current.conversation))
+def held_out_cues(context: TurnContext) -> Iterator[Cue]:
+    """Pitches each idea that was kept out of training, and asks about its closest page."""
+    research = TOOLS["research"]
+    for idea in load_material("test").ideas:
+        outcome = finished(research.work(context, research.validate({"idea": idea.pitch})))
+        pitched = replace(context, conversation=outcome.change(context.conversation))
+        for cited in outcome.brief.cited[:1]:
+            page = context.view.page(cited.page, cited.field)
+            yield from filter(None, [difference("How is mine different?", page, pitched).cue])
 
 
 def _arguments(call: ToolCall, message: str) -> dict[str, JsonValue] | None:
     """With their defaults, or nothing if the advisor would refuse the call."""
-    if call.name == NO_TOOL.name:
+    if call.name == NO_TOOL:
         return {}
     if call.name not in TOOLS:
         return None

@@ -1,4 +1,4 @@
-"""One contender over the cases: one try at each message and each card, with no retries."""
+"""One contender over the cases: one try at each message and each question, with no retries."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,15 +6,22 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from threading import Event
 
-from almanac_advisor.prompts import NO_TOOL, routing_request, voice_request
-from almanac_advisor.replies.brief import Brief
+from pydantic import ValidationError
+
+from almanac_advisor.replies.brief import Cue
+from almanac_advisor.replies.facts import FactCheck
+from almanac_advisor.replies.sentences import split_sentences
+from almanac_advisor.replies.speaker import answer_request
+from almanac_advisor.routing.arguments import action_for
 from almanac_advisor.routing.classifier import Classifier
+from almanac_advisor.routing.intents import Wish
 from almanac_advisor.routing.router import Router
+from almanac_advisor.routing.understanding import Wishes, checked, understanding_request
+from almanac_advisor.tools.definition import finished
 from almanac_cli.training.bakeoff.cases import Cases, Verdict
-from almanac_cli.training.dataset import objections
-from almanac_cli.training.messages import Labelled
+from almanac_cli.training.messages import NO_TOOL, Labelled
 from almanac_contracts.base import Value
-from almanac_contracts.models import Brain, BrainOutput, BrainRequest, TextDelta, ToolCall
+from almanac_contracts.models import Brain, BrainRequest, TextDelta, ToolCall
 
 Advance = Callable[[int, int], None]
 # The cascade asks a brain only about messages of which the classifier is least sure.
@@ -35,8 +42,7 @@ class Attempt(Value):
 
 
 class Speech(Value):
-    occasion: str
-    idea: str
+    evidence: tuple[str, ...]
     reply: str
     objections: list[str | None]
     seconds: float
@@ -68,48 +74,53 @@ class Judges:
         router = Router(self.classifier)
 
         def answer(labelled: Labelled) -> ToolCall:
-            action = router.route(labelled.message, self.cases.context_for(labelled)).action
-            if action is None:
-                return ToolCall(name=NO_TOOL.name)
-            return ToolCall(name=action.tool, arguments=action.args)
+            route = finished(router.route(labelled.message, self.cases.context_for(labelled)))
+            return self._call(() if route.rung == "asked" else route.wishes, labelled)
 
         return _result("classifier", None, self._attempts(answer, advance), [])
 
     def brain_trial(
         self, name: str, brain: Brain, temperature: float, constrained: bool, advance: Advance
     ) -> Result:
-        tuned, count = brain.is_tuned(), brain.count_tokens
-
-        def outputs(request: BrainRequest) -> list[BrainOutput]:
+        def written(request: BrainRequest) -> str:
             sampling = {
                 "temperature": temperature,
                 "seed": len(request.messages[-1].content),
-                "require_tool": request.require_tool and constrained,
+                "json_schema": request.json_schema if constrained else None,
             }
-            return list(brain.stream(request.model_copy(update=sampling), Event()))
+            outputs = brain.stream(request.model_copy(update=sampling), Event())
+            return "".join(each.text for each in outputs if isinstance(each, TextDelta))
 
         def answer(labelled: Labelled) -> ToolCall | None:
-            request = routing_request(
-                labelled.message, labelled.conversation, tuned=tuned, count_tokens=count
-            )
-            return next((each for each in outputs(request) if isinstance(each, ToolCall)), None)
+            message, conversation = labelled.message, labelled.conversation
+            guess = Router(self.classifier).guess(message, self.cases.context_for(labelled))
+            request = understanding_request(message, conversation, guess.likely)
+            try:
+                heard = Wishes.model_validate_json(written(request))
+            except ValidationError:
+                return None
+            wishes = checked(heard.root, message, conversation)
+            return self._call(wishes, labelled) if wishes else None
 
-        def speak(brief: Brief) -> Speech:
-            cue, conversation = brief.cue, self.cases.context.conversation
-            assert cue, "The cases hold only briefs that have a cue"
+        def speak(cue: Cue) -> Speech:
             started = time.perf_counter()
-            said = outputs(voice_request(cue, conversation, tuned=tuned, count_tokens=count))
-            reply = "".join(each.text for each in said if isinstance(each, TextDelta))
+            reply = written(answer_request(cue))
+            objections = [*map(FactCheck(cue).objection, split_sentences([reply]))]
             return Speech(
-                occasion=cue.occasion,
-                idea=cue.idea,
+                evidence=cue.evidence,
                 reply=reply,
-                objections=objections(cue, reply, brief.lead) or ["says nothing"],
+                objections=objections or ["says nothing"],
                 seconds=time.perf_counter() - started,
             )
 
         attempts = self._attempts(answer, advance)
-        return _result(name, temperature, attempts, [speak(each) for each in self.cases.briefs])
+        return _result(name, temperature, attempts, [speak(each) for each in self.cases.cues])
+
+    def _call(self, wishes: Sequence[Wish], labelled: Labelled) -> ToolCall:
+        action = action_for(wishes[0], self.cases.context_for(labelled)) if wishes else None
+        return (
+            ToolCall(name=action.tool, arguments=action.args) if action else ToolCall(name=NO_TOOL)
+        )
 
     def _attempts(
         self, answer: Callable[[Labelled], ToolCall | None], advance: Advance

@@ -17,7 +17,6 @@ from almanac_brain.runtimes.prefix_cache import shared_length
 class Encoded:
     prompt: tuple[int, ...]
     completion: tuple[int, ...]
-    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -26,16 +25,15 @@ class Pack:
     positions: list[int]
     # 0 for the shared beginning, then each example's number.
     owners: list[int]
-    # Where a completion's token is predicted, what it should be, and how much it counts.
+    # Where a completion's token is predicted, and what it should be.
     asked_at: list[int]
     answers: list[int]
-    weights: list[float]
 
     @classmethod
     def of(cls, examples: Sequence[Encoded]) -> "Pack":
         first = examples[0].prompt
         shared = min(shared_length(first, example.prompt[:-1]) for example in examples)
-        pack = cls(list(first[:shared]), list(range(shared)), [0] * shared, [], [], [])
+        pack = cls(list(first[:shared]), list(range(shared)), [0] * shared, [], [])
         for number, example in enumerate(examples, 1):
             own = (example.prompt + example.completion)[shared:-1]
             pack.tokens.extend(own)
@@ -44,11 +42,10 @@ class Pack:
             end = len(pack.tokens)
             pack.asked_at.extend(range(end - len(example.completion), end))
             pack.answers.extend(example.completion)
-            pack.weights.extend([example.weight] * len(example.completion))
         return pack
 
     def loss(self, model: Any) -> Any:
-        """The weighted sum over the completions' tokens. No other logits are computed."""
+        """The sum over the completions' tokens. No other logits are computed."""
 
         def tensor(values: Sequence[float]) -> Any:
             return torch.tensor(values, device=model.device)
@@ -62,10 +59,9 @@ class Pack:
             logits_to_keep=tensor(self.asked_at),
             use_cache=False,
         ).logits[0]
-        losses = torch.nn.functional.cross_entropy(
-            logits.float(), tensor(self.answers), reduction="none"
+        return torch.nn.functional.cross_entropy(
+            logits.float(), tensor(self.answers), reduction="sum"
         )
-        return (losses * tensor(self.weights)).sum()
 
 
 def pack_by_opening(examples: Iterable[Encoded], opening_tokens: int = 12) -> list[Pack]:

@@ -22,10 +22,9 @@ _CARD = """\
 A LoRA for [{run.base}](https://huggingface.co/{run.base}), made by `almanac train` for The
 Unwritten Almanac, which tells hackathon builders whether their idea has already been built.
 
-It has two jobs. It answers a builder's message with one tool call, without being shown the tools'
-schemas, and it adds a suggestion to a verdict. Calls look like this:
+It says what a builder's message wants, like this:
 
-    <function name="get_project">{{"page": 47}}</function>
+    [{{"intent": "search", "text": "beekeeping"}}]
 
 To use it, set `ALMANAC_BRAIN_ADAPTER` to this folder or repository. To measure it, run
 `almanac bakeoff`.
@@ -42,8 +41,7 @@ To use it, set `ALMANAC_BRAIN_ADAPTER` to this folder or repository. To measure 
 
 ## Limits
 
-It expects the Almanac's own short prompts. Its advice comes from a small model and can be wrong or
-odd. It decides no verdict, and the Almanac checks each of its sentences before showing it.
+It runs only under the Almanac's own prompt for that job. It decides no verdict and writes no reply.
 """
 
 
@@ -54,7 +52,7 @@ def write_card(run: Run, folder: Path) -> None:
         pipeline_tag="text-generation",
         language="en",
         license=next((known.licence for known in BRAINS.values() if known.id == run.base), None),
-        tags=["lora", "function-calling", "unwritten-almanac"],
+        tags=["lora", "intent-classification", "unwritten-almanac"],
     )
     text = _CARD.format(metadata=metadata.to_yaml(), run=run, steps=len(run.losses))
     ModelCard(text).save(folder / CARD_FILE)

@@ -5,9 +5,9 @@ from statistics import fmean
 from typing import Final
 
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.models import BrainRequest, ToolCall
+from almanac_contracts.models import BrainRequest
 
-# The shortest of the formats, and one that no tokenizer needs special tokens for.
+# For the manifest. No tokenizer needs special tokens for it.
 CALL_FORMAT: Final = "function-json"
 # `--max-lora-rank` in docker-compose.yml.
 MAX_RANK = 16
@@ -16,9 +16,9 @@ MAX_RANK = 16
 @dataclass(frozen=True)
 class Example:
     request: BrainRequest
-    answer: ToolCall | str
-    # The call's arguments are not known, so the lesson ends after the tool's name.
-    name_only: bool = False
+    answer: str
+    # Only the answer's beginning is known, so the lesson does not end it.
+    unfinished: bool = False
 
 
 @dataclass(frozen=True)

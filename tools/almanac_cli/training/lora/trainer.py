@@ -14,7 +14,6 @@ from peft.helpers import disable_input_dtype_casting
 from safetensors.torch import save
 
 from almanac_brain.adapters import MANIFEST_FILE, WEIGHTS_FILE, Manifest, system_prompt
-from almanac_brain.calls.formats import write_call
 from almanac_brain.prompting import Prompter
 from almanac_brain.runtimes.pretrained import ChatTokenizer, best_device, best_dtype, load_model
 from almanac_cli.training.lora.packing import Encoded, pack_by_opening
@@ -25,8 +24,6 @@ from almanac_serving.weights import fetch
 CHECKPOINT_FILE = "checkpoint.pt"
 CHECKPOINT_EVERY = 20
 WARM_UP_STEPS = 10
-# A call turns on a token or two among many easy ones, and would be drowned out by the prose.
-CALL_WEIGHT = 3.0
 _LINEAR_LAYERS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 
 # Takes the steps done and the steps in all.
@@ -38,8 +35,7 @@ def train_adapter(
 ) -> Run:
     """Writes the adapter into the folder `out`. An interrupted run of the same work carries on."""
     folder = fetch(base, "ALMANAC_BRAIN_MODEL")
-    tools = sorted({tool.name for example in examples for tool in example.request.tools})
-    encoded = _encode(examples, ChatTokenizer(folder), tools)
+    encoded = _encode(examples, ChatTokenizer(folder))
     batches = _batches(encoded, recipe)
     torch.manual_seed(recipe.seed)
     model = load_model(folder)
@@ -70,7 +66,7 @@ def train_adapter(
         progress(len(losses), len(batches))
 
     prompts = tuple(sorted({system_prompt(example.request) for example in examples}))
-    manifest = Manifest(call_format=CALL_FORMAT, tools=tuple(tools), system_prompts=prompts)
+    manifest = Manifest(call_format=CALL_FORMAT, tools=(), system_prompts=prompts)
     _save(model, base, manifest, out)
     checkpoint.path.unlink(missing_ok=True)
     return Run(
@@ -82,21 +78,15 @@ def train_adapter(
     )
 
 
-def _encode(
-    examples: Sequence[Example], tokenizer: ChatTokenizer, tools: Sequence[str]
-) -> list[Encoded]:
-    prompter = Prompter(CALL_FORMAT, tokenizer.control_tokens, tools)
+def _encode(examples: Sequence[Example], tokenizer: ChatTokenizer) -> list[Encoded]:
+    prompter = Prompter(CALL_FORMAT, tokenizer.control_tokens)
     encoded = []
     for example in examples:
-        job = prompter.job(example.request)
-        if isinstance(example.answer, str):
-            completion, weight = tokenizer.completion(job, example.answer), 1.0
-        else:
-            call, weight = write_call(example.answer, CALL_FORMAT), CALL_WEIGHT
-            named = call.partition(example.answer.name + '"')[0] + example.answer.name
-            whole = tokenizer.completion(job, call)
-            completion = tokenizer.encode(named) if example.name_only else whole
-        encoded.append(Encoded(tuple(tokenizer.prompt(job)), tuple(completion), weight))
+        job, answer = prompter.job(example.request), example.answer
+        completion = (
+            tokenizer.encode(answer) if example.unfinished else tokenizer.completion(job, answer)
+        )
+        encoded.append(Encoded(tuple(tokenizer.prompt(job)), tuple(completion)))
     return encoded
 
 

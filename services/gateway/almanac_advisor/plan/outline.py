@@ -1,0 +1,22 @@
+"""Puts a plan's texts in one idea's own terms."""
+
+from almanac_advisor.seal.rubric import KindOfWork
+from almanac_advisor.words import sentence
+from almanac_contracts.plans import Sketch
+
+
+def outline(kind: KindOfWork, sketch: Sketch | None) -> KindOfWork:
+    """Returns the kind of work with the sketch's input, model and result in place of its own."""
+    if not sketch:
+        return kind
+    stages = (sketch.input, f"{sketch.model}, to {sketch.job}", sketch.result)
+    texts = {
+        "risk": sentence(sketch.risk),
+        "probe": f"Collect ten real examples of {sketch.input}, and count how often a small "
+        f"{sketch.model} can {sketch.job}.",
+        "core": f"Make sure that the user gets {sketch.result} every time, or is told why not. "
+        f"Guard against this: {sketch.risk}.",
+        "flow": tuple(sentence(stage).removesuffix(".") for stage in stages),
+        "cuts": (f"Every input but {sketch.input}.", f"Every result but {sketch.result}."),
+    }
+    return kind.model_copy(update=texts)

@@ -1,0 +1,94 @@
+"""Lets several calls of a GPU function share one loan of the GPU.
+
+ZeroGPU queues and charges each call apart, and a turn may call the brain several times. So the
+function that is scheduled serves calls, whose arguments reach its forked worker through a socket.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from enum import Enum
+from multiprocessing.connection import Client, Connection, Listener
+from threading import Lock
+from typing import Any
+
+from almanac_contracts.errors import ModelUnavailableError
+
+Outputs = Generator[Any, None, None]
+Streaming = Callable[..., Outputs]
+
+
+class _Signal(Enum):
+    READY = "the worker awaits a call"
+    STOP = "end this call"
+    DONE = "there are no more calls"
+
+
+def serving(function: Streaming, idle_seconds: float) -> Streaming:
+    """Returns what is to be scheduled in place of `function`."""
+
+    def serve(address: str) -> Outputs:
+        with Client(address) as calls:
+            yield _Signal.READY
+            while calls.poll(idle_seconds) and (arguments := calls.recv()) is not _Signal.DONE:
+                if arguments is _Signal.STOP:
+                    continue
+                with closing(function(*arguments)) as outputs:
+                    for output in outputs:
+                        yield output
+                        if calls.poll():
+                            break
+                yield _Signal.READY
+
+    # Gradio names an endpoint after its function.
+    serve.__name__ = function.__name__
+    return serve
+
+
+class Loan:
+    """Asks for the GPU at the first call, and gives it back on `close`."""
+
+    def __init__(self, scheduled: Streaming) -> None:
+        self._scheduled = scheduled
+        self._one_at_a_time = Lock()
+        self._is_spent = False
+        self._open: tuple[Connection, Outputs] | None = None
+
+    def call(self, *arguments: Any) -> Outputs:
+        with self._one_at_a_time:
+            calls, outputs = self._open or self._begin()
+            # It stays shut if this call fails.
+            self._open = None
+            with suppress(OSError):
+                calls.send(arguments)
+            try:
+                for output in outputs:
+                    if output is _Signal.READY:
+                        self._open = calls, outputs
+                        return
+                    yield output
+            except GeneratorExit:
+                with suppress(OSError):
+                    calls.send(_Signal.STOP)
+                if any(output is _Signal.READY for output in outputs):
+                    self._open = calls, outputs
+                raise
+            raise ModelUnavailableError("The GPU was taken back.")
+
+    def close(self) -> None:
+        with self._one_at_a_time:
+            self._is_spent = True
+            if self._open:
+                (calls, outputs), self._open = self._open, None
+                with calls, suppress(OSError, ModelUnavailableError):
+                    calls.send(_Signal.DONE)
+                    list(outputs)
+
+    def _begin(self) -> tuple[Connection, Outputs]:
+        if self._is_spent:
+            raise ModelUnavailableError("The GPU has been asked for once in this turn already.")
+        self._is_spent = True
+        # The socket is in a folder that only this user can open.
+        with Listener(family="AF_UNIX") as listener:
+            outputs = self._scheduled(listener.address)
+            next(outputs)
+            return listener.accept(), outputs
