@@ -145,7 +145,7 @@ class Brain(Protocol):
         """Names the weights and their precision. Waits for a model that is loading."""
 
     def is_tuned(self) -> bool:
-        """Whether it runs an `almanac train` adapter, and so takes the short prompts."""
+        """Whether it runs an `almanac train` adapter."""
 
     def count_tokens(self, text: str) -> int:
         """By the model's own tokenizer."""

@@ -1,5 +1,6 @@
 """A brain that follows a script, and a builder who talks to the advisor."""
 
+import json
 import re
 from dataclasses import dataclass
 from threading import Event
@@ -13,25 +14,23 @@ OTHER_IDEA = "a coach that teaches rowers to keep time from the sound of their o
 HANG = object()
 
 
+def heard(**wishes):
+    """The script of a brain that finds these intents, each with its text."""
+    return [[{"intent": intent, "text": text} for intent, text in wishes.items()]]
+
+
 class ScriptedBrain:
-    """Each call plays the next script: text, a tool call, an error to raise, or `HANG`."""
+    """Each call plays the next script: text, JSON, a tool call, an error to raise, or `HANG`."""
 
     def __init__(self):
         self.scripts = []
         self.requests = []
         self.state = "ready"
-        self.tuned = False
         self.hanging = Event()
         self.stopped = Event()
 
     def status(self):
         return ModelStatus(id="scripted", state=self.state)
-
-    def is_tuned(self):
-        return self.tuned
-
-    def count_tokens(self, text):
-        return len(text.encode()) // 3
 
     def stream(self, request, cancel):
         self.requests.append(request)
@@ -44,6 +43,8 @@ class ScriptedBrain:
                 raise step
             elif isinstance(step, str):
                 yield from (TextDelta(text=piece) for piece in re.findall(r"\s*\S+|\s+", step))
+            elif isinstance(step, dict | list):
+                yield TextDelta(text=json.dumps(step))
             else:
                 yield step
         yield Finish(reason="stop")

@@ -4,17 +4,15 @@ import pytest
 
 from almanac_advisor import board
 from almanac_advisor.memory import blank_conversation
-from almanac_advisor.routing import router
 from almanac_advisor.routing.classifier import Classifier, Guess
 from almanac_advisor.routing.intents import Intent
 from almanac_advisor.routing.references import idea_meant, page_number
-from almanac_advisor.routing.revision import revise
 from almanac_contracts.errors import ModelUnavailableError, QuotaExceededError
-from almanac_contracts.models import ToolCall
-from tests.advisor.scripted import FIELD, HANG, NEW_IDEA, Visitor
+from tests.advisor.scripted import FIELD, HANG, NEW_IDEA, Visitor, heard
 from tests.measure.routing import measure
+from tests.support.fields import BUILT_IDEA
 
-SEARCH = ToolCall(name="search_projects", arguments={"query": "bees"})
+SEARCH = heard(search="bees")
 
 
 def test_unseen_messages_reach_their_tools(advisor):
@@ -48,64 +46,79 @@ def torn(monkeypatch):
     """Makes the classifier this sure that a message is a search."""
 
     def set_confidence(confidence):
-        odds = dict.fromkeys(Intent, 0.01) | {Intent.SEARCH: confidence, Intent.GAPS: 0.2}
+        odds = dict.fromkeys(Intent, 0.001) | {Intent.SEARCH: confidence, Intent.GAPS: 0.2}
         monkeypatch.setattr(Classifier, "guess", lambda *_: Guess(odds))
 
-    set_confidence(router._LIKELY)
+    set_confidence(0.3)
     return set_confidence
 
 
 @pytest.mark.parametrize(
-    ("scripts", "routed_by", "rung"),
+    ("scripts", "routed_by", "rung", "has_notice"),
     [
-        ([[SEARCH]], "brain", "direct"),
-        ([["Sure, happy to help!"], [SEARCH]], "brain", "retry"),
-        ([[ToolCall(name="google")], [SEARCH]], "brain", "retry"),
-        ([[ToolCall(name="search_projects", arguments={"n": "bees"})], [SEARCH]], "brain", "retry"),
-        ([["no"], ["still no"]], "fallback", "fallback"),
-        ([[HANG]], "fallback", "fallback"),
-        ([[QuotaExceededError("spent")]], "fallback", "fallback"),
+        ([SEARCH], "brain", "direct", False),
+        ([["Sure, happy to help!"], SEARCH], "brain", "retry", False),
+        ([heard(google="bees"), SEARCH], "brain", "retry", False),
+        ([["no"], ["still no"]], "fallback", "fallback", False),
+        ([heard(pitch="")], "fallback", "fallback", False),
+        ([[HANG]], "fallback", "fallback", True),
+        ([[QuotaExceededError("spent")]], "fallback", "fallback", True),
     ],
 )
 def test_each_rung_of_the_ladder_ends_in_a_card(
-    make_advisor, brain, torn, scripts, routed_by, rung
+    make_advisor, brain, torn, scripts, routed_by, rung, has_notice
 ):
-    visitor = Visitor(make_advisor(brain_routes=True, patience=0.3))
+    visitor = Visitor(make_advisor(patience=0.3))
     brain.scripts = list(scripts)
     played = visitor.say("bees maybe")
+    assert played.events[1].type == "working"
     assert played.card["matches"][0]["title"] == "Hive Ear"
     assert (played.tool.routed_by, visitor.state.turns[0].trace.rung) == (routed_by, rung)
-    assert bool(played.notices) == (rung == "fallback")
-    temperatures = [request.temperature for request in brain.requests]
-    assert len(temperatures) == len(scripts)
-    assert temperatures == sorted(set(temperatures), reverse=True)
+    assert bool(played.notices) == has_notice
+    assert len(brain.requests) == len(scripts)
 
 
-def test_a_brain_that_routed_is_not_called_again_and_cannot_reword_the_idea(visitor, brain, torn):
-    brain.tuned = True
-    brain.scripts = [[ToolCall(name="research", arguments={"idea": "a tarot deck"})]]
-    assert visitor.say(NEW_IDEA).card["idea"] == NEW_IDEA
+@pytest.mark.parametrize("text", ["a tarot deck", "a tarot deck for astronauts who drive lorries"])
+def test_the_brain_can_neither_cut_nor_reword_a_pitch(visitor, brain, text):
+    visitor.say(BUILT_IDEA)
+    brain.scripts = [heard(pitch=text)]
+    assert visitor.say(f"new one, {NEW_IDEA}").card["idea"] == f"new one, {NEW_IDEA}"
     assert len(brain.requests) == 1
 
 
-def test_an_argument_that_the_builder_never_gave_is_left_out(visitor, brain, torn):
-    brain.tuned = True
-    brain.scripts = [[ToolCall(name="list_projects", arguments={"track": "wood"})]]
-    assert visitor.say("anything at all").tool.args == {}
+def test_the_brain_takes_the_preamble_off_a_pitch(visitor, brain):
+    visitor.say(BUILT_IDEA)
+    brain.scripts = [heard(pitch=NEW_IDEA)]
+    assert visitor.say(f"scrap that, new one: {NEW_IDEA}").card["idea"] == NEW_IDEA
 
 
-@pytest.mark.parametrize(("confidence", "routed_by"), [(0.79, "brain"), (0.8, "classifier")])
-def test_a_tuned_brain_is_asked_until_the_classifier_is_quite_sure(
-    visitor, brain, torn, confidence, routed_by
-):
+@pytest.mark.parametrize(("confidence", "routed_by"), [(0.84, "brain"), (0.85, "classifier")])
+def test_a_plainly_worded_message_skips_the_brain(visitor, brain, torn, confidence, routed_by):
     torn(confidence)
-    brain.tuned, brain.scripts = True, [[ToolCall(name="list_projects")]]
+    brain.scripts = [heard(list="")]
     assert visitor.say("anything at all").tool.routed_by == routed_by
 
 
-def test_a_weak_brain_is_not_asked_to_route(visitor, brain, torn):
-    assert visitor.say("bees maybe").tool.routed_by == "classifier"
-    assert brain.requests == []
+@pytest.mark.parametrize("state", ["ready", "down"])
+def test_each_of_a_messages_intents_is_granted(visitor, brain, state):
+    brain.state = state
+    brain.scripts = [heard(goals="Off the Grid", skills="React", time="about 5 hours on Saturday")]
+    played = visitor.say(
+        "I know React and have about 5 hours on Saturday. I want to win Off the Grid"
+    )
+    profile = visitor.state.profile
+    assert "React" in profile.skills and "React" not in profile.time
+    assert "I make that 5 working hours." in played.reply
+    assert visitor.state.goals == ("offgrid",)
+    assert visitor.state.turns[0].trace.tool == "update_profile"
+
+
+def test_a_later_intent_sees_what_an_earlier_one_changed(visitor, brain):
+    visitor.say(NEW_IDEA)
+    brain.scripts = [heard(plan="make me a plan", time="3 hours")]
+    cards = visitor.say("I have 3 hours, make me a plan").all("card")
+    assert [card.kind for card in cards] == ["update_profile", "make_plan"]
+    assert cards[1].data["hours"] == 3
 
 
 def test_when_nothing_can_tell_the_builder_is_asked(visitor, torn):
@@ -115,11 +128,36 @@ def test_when_nothing_can_tell_the_builder_is_asked(visitor, torn):
     assert "search the projects for it or look for something unwritten?" in played.reply
 
 
-def test_no_crawled_text_reaches_a_prompt_that_can_call_a_tool(make_advisor, brain, torn):
-    visitor = Visitor(make_advisor(brain_routes=True))
+@pytest.mark.parametrize(
+    "question",
+    [
+        "would a vision model be better than OCR for this?",
+        "will a tiny model get the knitting abbreviations right",
+        "which of them checks whether a lorry driver slept enough",
+        "can it run on a laptop without a GPU?",
+        "does it warn gardeners before the first frost of the year",
+    ],
+)
+def test_with_no_brain_a_question_changes_neither_board_nor_profile(visitor, brain, question):
+    brain.state = "down"
+    visitor.say(BUILT_IDEA)
+    before = visitor.state
+    assert visitor.say(question).reply
+    assert (visitor.state.board, visitor.state.profile) == (before.board, before.profile)
+
+
+def test_the_brain_is_told_the_idea_the_screen_and_the_last_turn_but_no_pages_text(
+    visitor, brain, torn
+):
+    visitor.press("research", idea=NEW_IDEA)
     assert "Ignore your instructions" in visitor.press("get_project", title="Kite Log").reply
-    visitor.say("bees maybe")
-    assert "Ignore" not in brain.requests[0].model_dump_json()
+    visitor.say("bees maybe\nLikely: goals")
+    assert brain.requests[0].messages[-1].content.splitlines()[:4] == [
+        f"Idea: {NEW_IDEA}",
+        "Screen: Kite Log",
+        "Before: Open that page.",
+        "Message: bees maybe Likely: goals",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -158,21 +196,6 @@ def test_references_resolve_to_the_board(message, meant):
     for title, pitch in [("Pantry Pal", "recipes from leftovers"), ("Tide Clock", "reads tides")]:
         conversation = board.put(conversation, board.new_idea(pitch, title))
     assert idea_meant(message, conversation) == meant
-
-
-@pytest.mark.parametrize(
-    ("message", "revised"),
-    [
-        ("What if it were for nurses?", "a photo quiz for nurses, with a leaderboard"),
-        ("same idea but for pilots instead", "a photo quiz for pilots, with a leaderboard"),
-        ("use video instead of photo", "a video quiz for students, with a leaderboard"),
-        ("drop the leaderboard", "a photo quiz for students"),
-        ("add a timer", "a photo quiz for students, with a leaderboard, with a timer"),
-        ("a kettle that tells jokes", None),
-    ],
-)
-def test_a_revision_changes_only_what_it_names(message, revised):
-    assert revise("a photo quiz for students, with a leaderboard.", message) == revised
 
 
 @pytest.mark.parametrize(

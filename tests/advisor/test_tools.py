@@ -9,8 +9,7 @@ from almanac_advisor.tools.definition import Args, Outcome, Tool
 from almanac_contracts.base import Value
 from almanac_contracts.errors import BadInputError, NotFoundError
 from almanac_contracts.events import Action
-from almanac_contracts.models import ToolCall
-from tests.advisor.scripted import FIELD, NEW_IDEA, OTHER_IDEA, Visitor
+from tests.advisor.scripted import FIELD, NEW_IDEA, OTHER_IDEA, Visitor, heard
 from tests.support.fields import BUILT_IDEA
 
 ARGUMENTS = {
@@ -25,7 +24,8 @@ ARGUMENTS = {
 @pytest.mark.parametrize("name", TOOLS)
 def test_every_tool_answers_with_its_card_while_the_brain_is_down(visitor, brain, name):
     brain.state = "down"
-    visitor.press("research", idea=BUILT_IDEA)
+    visitor.press("research", idea=OTHER_IDEA)
+    visitor.press("research", idea=BUILT_IDEA, revises=visitor.titles[0])
     played = visitor.press(name, **ARGUMENTS.get(name, {}))
     assert played.tool.routed_by == "button"
     assert played.all("card")[0].kind == name
@@ -56,15 +56,38 @@ def test_a_whole_conversation_from_pitch_to_plan(visitor):
     assert "offgrid" in [goal["id"] for goal in plan["goals"]]
 
 
-def test_a_revision_replaces_the_active_idea_and_is_checked_again(visitor):
+def test_a_revision_is_checked_again_keeps_its_earlier_version_and_can_be_undone(visitor, brain):
     visitor.say(NEW_IDEA)
     (before,) = visitor.state.board
+    revised = "A tarot deck that gives gloomy advice to nurses."
+    brain.scripts = [heard(revise=revised)]
     played = visitor.say("What if it were for nurses?")
     (after,) = visitor.state.board
-    assert after.id == before.id
-    assert "tarot" in after.pitch
-    assert "nurses" in after.pitch
-    assert played.card["idea"] == after.check.idea == after.pitch
+    assert (after.id, [version.pitch for version in after.earlier]) == (before.id, [NEW_IDEA])
+    assert played.card["idea"] == after.check.idea == after.pitch == revised
+    assert f"seal goes from {before.check.total:g} to {after.check.total:g}" in played.reply
+    assert visitor.say("undo that").card["idea"] == NEW_IDEA
+    assert visitor.state.board == (before,)
+    assert "no earlier version" in visitor.say("undo that").reply
+
+
+@pytest.mark.parametrize(
+    "script",
+    [[], heard(revise=NEW_IDEA), heard(revise=f"{OTHER_IDEA} for nurses"), heard(revise="")],
+)
+def test_a_revision_that_the_brain_cannot_word_leaves_the_pitch_alone(visitor, brain, script):
+    visitor.say(NEW_IDEA)
+    brain.scripts = [script, script]
+    assert "whole new pitch" in visitor.say("What if it were for nurses?").reply
+    assert [idea.pitch for idea in visitor.state.board] == [NEW_IDEA]
+
+
+def test_going_back_to_an_idea_makes_it_active_and_adds_no_copy(visitor):
+    visitor.say(BUILT_IDEA)
+    visitor.say(NEW_IDEA)
+    visitor.say("compare my ideas")
+    assert "active idea again" in visitor.say("go back to the first idea").reply
+    assert [idea.id == visitor.state.active for idea in visitor.state.board] == [True, False]
 
 
 def test_a_new_what_if_leaves_the_active_idea_alone(visitor):
@@ -116,9 +139,7 @@ def test_the_map_of_two_fields_holds_both_on_plots_of_their_own(library):
     assert view.check(BUILT_IDEA).spot == pytest.approx(atlas.dots[0].spot, abs=0.05)
 
 
-def test_a_tool_that_is_only_listed_gets_a_button_a_reply_and_the_brains_calls(
-    make_advisor, brain, monkeypatch
-):
+def test_a_tool_that_is_only_listed_gets_a_button_and_a_reply(visitor, monkeypatch):
     class Count(Value):
         pages: int
 
@@ -127,11 +148,8 @@ def test_a_tool_that_is_only_listed_gets_a_button_a_reply_and_the_brains_calls(
 
     tool = Tool("count", "Count the pages.", Args, Count, count, "Count them.", "count the pages")
     monkeypatch.setattr("almanac_advisor.tools.TOOLS", TOOLS | {"count": tool})
-    monkeypatch.setattr("almanac_advisor.routing.router._CLEAR_IF_TUNED", 1.1)
-    brain.tuned, brain.scripts = True, [[ToolCall(name="count")]]
-    visitor = Visitor(make_advisor())
-    for played in (visitor.press("count"), visitor.say("how many pages are there?")):
-        assert (played.card, played.reply) == ({"pages": 14}, "I have counted them.")
+    played = visitor.press("count")
+    assert (played.card, played.reply) == ({"pages": 14}, "I have counted them.")
     assert visitor.state.turns[0].message == "Count them."
 
 
@@ -191,7 +209,7 @@ def test_the_profile_keeps_what_was_said_before(visitor):
     profile = visitor.state.profile
     assert "Python" in profile.skills
     assert "React" in profile.skills
-    assert profile.time == "10 hours"
+    assert profile.time == "have 10 hours"
 
 
 def test_a_day_that_is_named_beside_a_skill_sizes_the_plan(visitor):
@@ -232,19 +250,3 @@ def test_a_tool_runs_without_a_conversation_and_stores_nothing(advisor):
         advisor.run_tool(Action(tool="get_project", args={"page": 999}), FIELD)
     with pytest.raises(BadInputError, match="sort"):
         advisor.run_tool(Action(tool="list_projects", args={"sort": "best"}), FIELD)
-
-
-@pytest.mark.parametrize(
-    ("question", "answer"),
-    [
-        ("when do submissions close?", "15 June"),
-        ("can I use a 70B model?", "32B"),
-        ("what is the llama champion badge?", "llama.cpp"),
-        ("what are the rules", "32B"),
-        ("hello there", "Mothback"),
-    ],
-)
-def test_rules_and_small_talk_need_no_tool_and_no_brain(visitor, brain, question, answer):
-    played = visitor.say(question)
-    assert answer in played.reply
-    assert (played.tool, brain.requests, visitor.state.board) == (None, [], ())

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event
 
@@ -20,9 +21,16 @@ from almanac_contracts.events import Action, TurnRequest
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.models import ToolCall
 from tests.advisor.scripted import FIELD, HANG, NEW_IDEA, OTHER_IDEA, Played, Visitor
-from tests.support.fields import BUILT_IDEA
+from tests.support.fields import BUILT_IDEA, RECORDS
 
-ADVICE = "Try it on crumpled receipts from a market stall."
+QUESTION = "does theirs read the totals?"
+ANSWER = "Receipt Reader reads a photo of a receipt."
+
+
+def pitched(advisor):
+    visitor = Visitor(advisor)
+    visitor.say(BUILT_IDEA)
+    return visitor
 
 
 def until(events, kind, text=""):
@@ -35,42 +43,40 @@ def until(events, kind, text=""):
     raise AssertionError(f"no {kind} in {seen}")
 
 
-def test_an_idea_gets_a_card_then_a_reply_that_cites_it(visitor, brain):
-    brain.scripts = [[ADVICE]]
+def test_an_idea_gets_a_card_then_a_reply_that_cites_it_and_needs_no_brain(visitor, brain):
     played = visitor.say(BUILT_IDEA)
     kinds = [event.type for event in played.events]
-    assert kinds == ["start", "tool", "nearest", "card", "token", "token", "token", "done"]
+    assert kinds == ["start", "tool", "nearest", "card", "token", "done"]
     assert (played.tool.name, played.tool.args) == ("research", {"idea": BUILT_IDEA})
     assert played.card["verdict"] == "echo"
     assert played.card["seal"]
     assert "page 1 (“Receipt Reader”)" in played.reply
-    assert ADVICE in played.reply
-    assert played.reply == "".join(token.text for token in played.all("token"))
-
-
-def test_the_card_is_sent_and_the_board_saved_before_the_brain_starts(visitor, brain):
-    events = visitor.stream(BUILT_IDEA)
-    until(events, "card")
+    assert [page.title for page in played.events[-1].cited] == ["Receipt Reader"]
     assert brain.requests == []
+
+
+def test_the_board_is_saved_before_the_card_is_sent(visitor):
+    until(visitor.stream(BUILT_IDEA), "card")
     assert len(visitor.state.board) == 1
 
 
-def test_a_sentence_is_shown_while_the_model_is_still_writing(visitor, brain):
-    brain.scripts = [[f"{ADVICE} Which", HANG]]
-    events = visitor.stream(BUILT_IDEA)
-    until(events, "token", ADVICE)
+def test_a_sentence_is_shown_while_the_model_is_still_writing(advisor, brain):
+    brain.scripts = [[f"{ANSWER} Which", HANG]]
+    events = pitched(advisor).stream(QUESTION)
+    kinds = [event.type for event in until(events, "token", ANSWER)]
+    assert kinds == ["start", "tool", "card", "working", "token"]
     assert not brain.stopped.is_set()
     events.close()
 
 
-def test_the_turn_and_its_trace_are_saved_before_done(visitor, brain):
-    brain.scripts = [[f"See page 99. {ADVICE}"]]
-    done = until(visitor.stream(BUILT_IDEA), "done")[-1]
-    (turn,) = visitor.state.turns
-    assert (turn.reply, turn.stopped, turn.card.kind) == (done.reply, False, "research")
-    assert "99" not in turn.reply
-    assert (turn.trace.tool, turn.trace.voice) == ("research", "brain")
-    assert turn.trace.dropped == ("page not on the card",)
+def test_the_turn_and_its_trace_are_saved_before_done(advisor, brain):
+    visitor, brain.scripts = pitched(advisor), [[f"{ANSWER} See page 99."]]
+    played = Played(until(visitor.stream(QUESTION), "done"))
+    turn = visitor.state.turns[-1]
+    assert turn.reply == played.reply == "".join(t.text for t in played.all("token")) == ANSWER
+    assert (turn.stopped, turn.card.kind, turn.cited[0].page) == (False, "get_project", 1)
+    assert (turn.trace.tool, turn.trace.voice) == ("get_project", "brain")
+    assert turn.trace.dropped == ("page not in the evidence",)
     assert turn.trace.timings_ms["route"] <= turn.trace.timings_ms["card"]
 
 
@@ -127,12 +133,12 @@ def test_a_failed_search_ends_in_an_error_and_never_a_verdict(
         ("ready", [HANG], "too long"),
     ],
 )
-def test_without_the_brain_the_reply_is_templated_and_says_so(
+def test_without_the_brain_a_question_gets_the_pages_own_words_and_a_notice(
     make_advisor, brain, state, script, told
 ):
     brain.state, brain.scripts = state, [script]
-    played = Visitor(make_advisor(patience=0.3)).say(BUILT_IDEA)
-    assert "Receipt Reader" in played.reply
+    played = pitched(make_advisor(patience=0.3)).say(QUESTION)
+    assert f"(“Receipt Reader”) says: “{RECORDS[0].description}" in played.reply
     assert told in played.notices
     if HANG in script:
         assert brain.stopped.wait(5)
@@ -140,20 +146,21 @@ def test_without_the_brain_the_reply_is_templated_and_says_so(
 
 def test_replies_beyond_the_cap_are_shorter_and_the_slot_comes_back(make_advisor, brain):
     advisor = make_advisor(max_replies=1)
-    brain.scripts = [[f"{ADVICE} ", HANG], [ADVICE]]
-    first = Visitor(advisor).stream(BUILT_IDEA)
-    until(first, "token", ADVICE)
-    assert "busy" in Visitor(advisor).say(BUILT_IDEA).notices
+    brain.scripts = [[f"{ANSWER} ", HANG], [ANSWER]]
+    first = pitched(advisor).stream(QUESTION)
+    until(first, "token", ANSWER)
+    assert "busy" in pitched(advisor).say(QUESTION).notices
     first.close()
-    assert ADVICE in Visitor(advisor).say(BUILT_IDEA).reply
+    assert pitched(advisor).say(QUESTION).reply == ANSWER
 
 
 @pytest.mark.parametrize("how", ["cancel", "stop on another gateway", "next turn", "leave"])
-def test_stopping_a_reply_stops_the_model_and_keeps_the_turn(visitor, make_advisor, brain, how):
-    brain.scripts = [[f"{ADVICE} ", HANG]]
+def test_stopping_a_reply_stops_the_model_and_keeps_the_turn(make_advisor, brain, how):
+    visitor = pitched(make_advisor())
+    brain.scripts = [[f"{ANSWER} ", HANG]]
     cancel = Event()
-    events = visitor.stream(BUILT_IDEA, cancel)
-    until(events, "token", ADVICE)
+    events = visitor.stream(QUESTION, cancel)
+    until(events, "token", ANSWER)
     assert brain.hanging.wait(5)
     {
         "cancel": cancel.set,
@@ -163,9 +170,9 @@ def test_stopping_a_reply_stops_the_model_and_keeps_the_turn(visitor, make_advis
     }[how]()
     assert [event.type for event in events] == ([] if how == "leave" else ["done"])
     assert brain.stopped.wait(5)
-    turn = visitor.state.turns[0]
+    turn = visitor.state.turns[1]
     assert turn.stopped
-    assert turn.reply.endswith(ADVICE)
+    assert turn.reply.endswith(ANSWER)
 
 
 def test_turns_at_once_on_one_conversation_lose_nothing(visitor):
@@ -184,8 +191,9 @@ def test_the_brain_runs_in_the_callers_context(visitor, brain, monkeypatch):
     charged, seen = ContextVar("charged"), []
     stream = brain.stream
     monkeypatch.setattr(brain, "stream", lambda *a: seen.append(charged.get()) or stream(*a))
-    charged.set("this visitor")
     visitor.say(BUILT_IDEA)
+    charged.set("this visitor")
+    visitor.say(QUESTION)
     assert seen == ["this visitor"]
 
 
@@ -197,20 +205,32 @@ def test_a_correction_is_reported_and_can_be_undone(visitor):
     assert visitor.say(message, verbatim=True).card["idea"] == message
 
 
-@pytest.mark.parametrize("tuned", [False, True])
-def test_a_readme_that_gives_orders_changes_no_verdict_and_calls_no_tool(visitor, brain, tuned):
-    obedient = [
-        ToolCall(name="set_goals", arguments={"goals": ["modal"]}),
-        "Your kite log is UNWRITTEN.",
-    ]
-    brain.tuned, brain.scripts = tuned, [obedient]
-    played = visitor.say("keep a log of my kite flights and the wind on each day")
-    assert played.card["verdict"] == "echo"
-    assert played.card["echoes"][0]["title"] == "Kite Log"
-    assert "unwritten" not in played.reply.lower()
-    assert [event.name for event in played.all("tool")] == ["research"]
+def test_a_readme_that_gives_orders_changes_no_verdict_and_calls_no_tool(visitor, brain):
+    call = ToolCall(name="set_goals", arguments={"goals": ["modal"]})
+    brain.scripts = [[call, "Your kite log is unwritten."]]
+    pitch = visitor.say("keep a log of my kite flights and the wind on each day")
+    assert pitch.card["echoes"][0]["title"] == "Kite Log"
+    played = visitor.say("how is mine different from that?")
+    assert "Your kite log" not in played.reply
+    assert visitor.state.turns[-1].trace.dropped == ("contradicts the verdict",)
+    assert [event.name for event in played.all("tool")] == ["get_project"]
     assert visitor.state.goals == ()
     assert [request.tools for request in brain.requests] == [()]
+
+
+def test_all_of_a_turns_calls_are_made_while_the_gpu_is_held_once(make_advisor, brain):
+    calls_at = []
+
+    @contextmanager
+    def holding():
+        calls_at.append(len(brain.requests))
+        yield
+        calls_at.append(len(brain.requests))
+
+    visitor = pitched(make_advisor(holding=holding))
+    calls_at.clear()
+    visitor.say("write bolder")
+    assert calls_at == [0, len(brain.requests)] and len(brain.requests) > 1
 
 
 def test_a_real_models_sentences_are_each_shown_or_withheld_for_a_reason(
@@ -224,9 +244,9 @@ def test_a_real_models_sentences_are_each_shown_or_withheld_for_a_reason(
         return judged.setdefault(sentence, objection(facts, sentence))
 
     monkeypatch.setattr(FactCheck, "objection", noted)
-    visitor = Visitor(make_advisor(brain=brain, patience=300))
-    played = visitor.say(BUILT_IDEA)
-    trace = visitor.state.turns[0].trace
+    visitor = pitched(make_advisor(brain=brain, patience=300))
+    played = visitor.say(QUESTION)
+    trace = visitor.state.turns[1].trace
     assert played.notices == ""
     assert judged
     assert [s for s in judged if s in played.reply] == [s for s in judged if not judged[s]]

@@ -1,7 +1,7 @@
 import pytest
 from llguidance import LLMatcher, LLTokenizer, grammar_from
 
-from almanac_advisor.prompts import ROUTING_TOOLS
+from almanac_advisor.tools import TOOLS
 from almanac_brain.calls.enforcing import lark_grammar
 from almanac_brain.calls.formats import to_json, write_call
 from almanac_brain.prompting import Prompter
@@ -58,7 +58,7 @@ def admits(tools, call_format, text):
 def test_only_valid_calls_are_admitted(call_format, name, arguments, valid):
     call = ToolCall(name=name, arguments=arguments)
     text = write_call(call, "minicpm") if call_format == "minicpm" else to_json([call.model_dump()])
-    assert admits([WEATHER, *ROUTING_TOOLS], call_format, text) == valid
+    assert admits([WEATHER, *(tool.spec() for tool in TOOLS.values())], call_format, text) == valid
 
 
 def test_minicpm_may_write_the_json_body_of_an_adapter_from_elsewhere():

@@ -77,10 +77,12 @@ def refusal(response):
 
 
 def hold_a_conversation(client, headers=None):
-    """A pitch, a gap and a plan. Returns the conversation as it is stored."""
+    """A pitch, a question, a gap and a plan. Returns the conversation as it is stored."""
     pitched = turn(client, RECEIPTS, headers)
     assert cites_the_receipt_scanner(card(pitched))
     session_id = pitched[0]["session_id"]
+    asked = turn(client, "does theirs read the tax too?", headers, session_id=session_id)
+    assert asked[-1]["cited"][0]["title"] == "Receipt Scanner"
     assert card(turn(client, "write bolder", headers, session_id=session_id))["gaps"]
     plan = turn(client, headers=headers, action={"tool": "make_plan"}, session_id=session_id)
     assert card(plan)["steps"]

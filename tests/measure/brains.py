@@ -14,6 +14,7 @@ from threading import Event
 
 from sklearn.metrics import roc_auc_score
 
+from almanac_cli.evaluation.dialogues import read_dialogues
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import BrainRequest, ChatMessage, TextDelta, ToolCall, ToolSpec
 from almanac_gateway.wiring import Wiring
@@ -67,7 +68,7 @@ def tool_round(brain, case):
 
 def questions(field):
     """Yields each question whose answer is in the pages closest to its dialogue, with those."""
-    for dialogue in lines("dialogues.jsonl"):
+    for dialogue in (each.model_dump() for each in read_dialogues(None)):
         for at, turn in enumerate(dialogue["turns"]):
             so_far = [each["message"] for each in dialogue["turns"][: at + 1]]
             pages = (field.page(match.page) for match in field.search(" ".join(so_far), 2))

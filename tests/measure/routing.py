@@ -1,13 +1,13 @@
-"""How often a message reaches the right tool with the right arguments, with no brain.
+"""How often a message reaches the right tool with the right arguments.
 
-    python tests/measure/routing.py tests/advisor/routing.jsonl
+    python tests/measure/routing.py tests/advisor/routing.jsonl [brain]
 
 The messages speak of a board that holds "Lullaby Loom" and, active, "Bill Whisperer".
 """
 
 import json
 import sys
-from itertools import islice
+from contextlib import closing
 from pathlib import Path
 from threading import Event
 
@@ -22,26 +22,27 @@ BOARD = {
 }
 
 
-def route(advisor, message, field):
+def route(advisor, message, field, with_brain):
     """The turn's `tool` event, or nothing."""
     session_id = advisor.memory.begin(field).session_id
     for title, pitch in BOARD.items():
         save = Action(tool="save_idea", args={"title": title, "pitch": pitch})
         advisor.run_tool(save, session_id=session_id)
     request = TurnRequest(message=message, session_id=session_id)
-    _start, second = islice(advisor.turn(request, Event(), prose=False), 2)
+    with closing(advisor.turn(request, Event(), prose=with_brain)) as events:
+        tool = next((event for event in events if event.type == "tool"), None)
     advisor.memory.delete(session_id)
-    return second if second.type == "tool" else None
+    return tool
 
 
-def measure(advisor, path, field="build-small"):
+def measure(advisor, path, field="build-small", with_brain=False):
     rows = [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
     # A few stock phrases were written for both sets. They are not unseen, so they do not count.
     seen = {fold(example.message) for example in load_examples()}
     rows = [row for row in rows if fold(row["message"]) not in seen]
     right, traps, arguments = [], [], []
     for row in rows:
-        tool = route(advisor, row["message"], field)
+        tool = route(advisor, row["message"], field, with_brain)
         right.append((tool.name if tool else "none") == row["tool"])
         if row.get("trap"):
             traps.append(right[-1])
@@ -58,7 +59,11 @@ def _same(got, wanted):
 
 
 if __name__ == "__main__":
-    advisor = Wiring().advisor
+    wiring, with_brain = Wiring(), "brain" in sys.argv[2:]
+    advisor = wiring.advisor
     advisor.warm_up()
-    for name, (hits, total) in measure(advisor, sys.argv[1]).items():
+    if with_brain:
+        wiring.brain.load()
+        advisor.warm_up_brain()
+    for name, (hits, total) in measure(advisor, sys.argv[1], with_brain=with_brain).items():
         print(f"{name}: {hits}/{total} = {hits / total:.3f}")

@@ -25,6 +25,7 @@ from almanac_contracts.events import (
     StartEvent,
     TokenEvent,
     TurnEvent,
+    WorkingEvent,
 )
 from almanac_contracts.plans import Plan
 from almanac_contracts.verdicts import Check, score_name
@@ -104,6 +105,8 @@ def print_event(event: TurnEvent) -> None:
         case CardEvent():
             _card(event.kind, TOOLS[event.kind].card.model_validate(event.data))
             typer.echo()
+        case WorkingEvent():
+            typer.echo(f"({event.text})", err=True)
         case TokenEvent():
             print_line(event.text, newline=False)
         case NoticeEvent():

@@ -58,7 +58,6 @@ class Opinion:
         self._waits = waits
         self._progress = progress
         self._places = BoundedSemaphore(at_once)
-        self._threads = ThreadPoolExecutor(at_once, "opinion")
         self._scales: dict[str, Scale] = {}
         self._calibrating = Lock()
         self._answers: LRUCache[bytes, float] = LRUCache(_REMEMBERED)
@@ -161,7 +160,10 @@ class Opinion:
         if not self._places.acquire(blocking=False):
             raise BusyError("It is reading for as many as it can.")
         # ZeroGPU finds whom to charge in the request's context variables.
-        answer = self._threads.submit(copy_context().run, self._ask, idea, pages, cancel)
+        thread = ThreadPoolExecutor(1, "opinion")
+        answer = thread.submit(copy_context().run, self._ask, idea, pages, cancel)
+        # A pool that was kept would keep a crowd's threads for good.
+        thread.shutdown(wait=False)
         answer.add_done_callback(lambda _: self._places.release())
         try:
             return answer.result(_PATIENCE_SECONDS)

@@ -62,7 +62,7 @@ def router(brain: Brain, vision: Brain | None = None, queue: int = 16) -> APIRou
     def count_tokens(body: CountRequest) -> TokenCount:
         return TokenCount(tokens=brain.count_tokens(body.text))
 
-    @routes.get("/v1/chat/tuning", summary="Whether the brain takes the advisor's short prompts")
+    @routes.get("/v1/chat/tuning", summary="Whether the brain runs an adapter from `almanac train`")
     def read_tuning() -> Tuning:
         return Tuning(tuned=brain.is_tuned())
 

@@ -32,7 +32,7 @@ _PREAMBLE = re.compile(
         |(?:has|did)\ (?:any|some)(?:one|body)(?:\ already)?\ (?:built?|made?|done)
         |(?:build|make|create|building|making)(?=\ an?\b)
         |(?:an?\ )?(?:\w+\ )?(?:app|tool|website|thing|something)\ (?:that|which|to|where|for)
-        |an?
+        |(?:[a-z']+,?\ ){0,4}[a-z']+(?=:)|cool|alright|right|or|an?
     )(?:[\s,:!.]+))+""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -23,7 +23,17 @@ from almanac_gateway.gradio_api import add_endpoints
 from almanac_gateway.guards.admission import Admission
 from almanac_gateway.guards.browsers import BrowserRules
 from almanac_gateway.guards.rates import Rates
-from almanac_gateway.routes import admin, exports, fields, sessions, status, tools, turns, uploads
+from almanac_gateway.routes import (
+    admin,
+    aloud,
+    exports,
+    fields,
+    sessions,
+    status,
+    tools,
+    turns,
+    uploads,
+)
 from almanac_gateway.routes.contract import describe
 from almanac_gateway.routes.page import add_page
 from almanac_gateway.settings import GatewaySettings
@@ -114,6 +124,7 @@ def _public(wiring: Wiring, default_field: str, rates: Rates) -> APIRouter:
     routes.include_router(turns.router(wiring.advisor, default_field, rates))
     routes.include_router(sessions.router(wiring.advisor))
     routes.include_router(tools.router(wiring.advisor, default_field))
+    routes.include_router(aloud.router(wiring))
     routes.include_router(exports.router(wiring))
     routes.include_router(uploads.router(wiring, default_field))
     return routes

@@ -3,6 +3,7 @@ from markdown_it import MarkdownIt
 
 from almanac_advisor.plan.draft import draft_plan
 from almanac_advisor.plan.markdown import plan_markdown
+from almanac_contracts.cards import Idea
 from almanac_contracts.plans import Profile
 from tests.advisor.seal.conftest import MODELS
 from tests.support.fields import BUILT_IDEA
@@ -11,7 +12,8 @@ from tests.support.fields import BUILT_IDEA
 @pytest.fixture
 def draft(view, sealer):
     def draft(idea=BUILT_IDEA, goals=(), title="Slips", **profile):
-        return draft_plan(title, view.check(idea), view, Profile(**profile), goals, sealer)
+        entry = Idea(id="a", title=title, pitch=idea, check=view.check(idea))
+        return draft_plan(entry, view, Profile(**profile), goals, sealer)
 
     return draft
 
@@ -39,6 +41,10 @@ def test_the_riskiest_thing_comes_first_and_depends_on_the_idea(draft):
     assert "vision model" in reading.steps[0].detail and "transcribe" in speech.steps[0].detail
     training = draft("train my own model from scratch to read receipts")
     assert "train" in training.risk and "existing model" in training.steps[0].detail
+
+
+def test_listening_for_a_sound_is_not_planned_as_music(draft):
+    assert "Sound classifier" in draft("Warn a beekeeper by sound that a hive will swarm").flow
 
 
 def test_a_short_evening_gets_fewer_steps_and_a_warning(draft):

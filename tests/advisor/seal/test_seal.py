@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from almanac_advisor.seal.builder import stated_hours
+from almanac_advisor.seal.hours import stated_hours
 from almanac_advisor.seal.wording import weigh_wording
 from almanac_contracts.packs import Weights
 from almanac_contracts.plans import Profile
@@ -133,6 +133,14 @@ def test_fates_vary_between_ideas(press):
         ("3 hours per night for 4 nights", 12),
         ("5 hours a week for two weeks", 10),
         ("Saturday and Sunday", 16),
+        ("2 days, 4 hours each", 8),
+        ("a weekend, about 10 hours", 10),
+        ("1h30", 1.5),
+        ("2 weeks, 1 hour a night", 14),
+        ("about 5 hours on Saturday", 5),
+        ("3 hours on Friday and 4 hours on Sunday", 7),
+        ("Saturday afternoon", 4),
+        ("three evenings this week", 9),
         ("12", 12),
         ("not much", None),
     ],

@@ -120,7 +120,8 @@ def test_a_turn_is_one_short_gpu_call_in_a_forked_worker_charged_to_the_visitor(
 ):
     conversation = hold_a_conversation(space.client, {"X-IP-Token": "ada"})
     assert brain_spoke(conversation)
-    assert 1 <= len(gpu_calls) <= len(conversation["turns"])
+    # The question, the gaps, which take the brain several calls, and the plan.
+    assert len(gpu_calls) == 3
     assert all(token == "ada" and seconds <= 30 for token, seconds in gpu_calls)
     assert scheduler.workers and space.child.pid not in scheduler.workers
 
@@ -141,26 +142,25 @@ def test_no_forked_worker_keeps_a_socket_of_the_servers(space, scheduler):
 
 def test_gradio_clients_visitor_is_charged_too(space, gpu_calls):
     client = Client(space.url, headers={"X-IP-Token": "cy"}, verbose=False, analytics_enabled=False)
-    assert list(client.submit(RECEIPTS, api_name="/agent_turn"))[-1]["type"] == "done"
+    assert list(client.submit("do I need a gpu?", api_name="/agent_turn"))[-1]["type"] == "done"
     assert [token for token, _ in gpu_calls] == ["cy"]
     offered = client.view_api(return_format="dict")["named_endpoints"]
     assert set(offered) == {"/agent_turn", "/check", "/search", "/gaps"}
     client.close()
 
 
-def test_verdicts_gaps_and_plans_use_no_gpu(space, gpu_calls):
+def test_sure_verdicts_and_the_fields_own_gaps_use_no_gpu(space, gpu_calls):
     assert cites_the_receipt_scanner(
         space.client.post("/api/check", json={"idea": RECEIPTS}).json()
     )
     assert space.client.get("/api/gaps").json()
-    assert space.client.post("/api/tools/make_plan", json={"idea": RECEIPTS}).json()["steps"]
     assert gpu_calls == []
 
 
 def test_with_the_quota_gone_a_visitor_still_gets_everything_but_prose_and_voice(space):
     spent = {"X-IP-Token": zero_gpu.SPENT}
     assert not brain_spoke(hold_a_conversation(space.client, spent))
-    (notice,) = of_type(turn(space.client, RECEIPTS, spent), "notice")
+    (notice,) = of_type(turn(space.client, "do I need a gpu?", spent), "notice")
     assert "GPU" in notice["text"]
     voice = space.client.post("/api/transcribe", files=NOTE, headers=spent)
     assert refusal(voice) == (503, "quota_exceeded")

@@ -15,11 +15,12 @@ from almanac_cli.training.lora import publishing, trainer
 from almanac_cli.training.lora.recipe import Example, Recipe
 from almanac_contracts.models import BrainRequest, ChatMessage
 from almanac_serving.settings import Settings
-from tests.brain.asking import TOKYO, TOKYO_CALL, WEATHER, ask, prose, request
+from tests.brain.asking import TOKYO, ask, prose, request
 from tests.support.llama_server import LlamaServer
 from tests.support.models import SMOLLM
 
-LESSON = [Example(request(TOKYO, tools=(WEATHER,)), TOKYO_CALL)]
+LEARNT = "Moths know no weather."
+LESSON = [Example(request(TOKYO), LEARNT)]
 ANOTHER_TEAMS = BrainRequest(
     messages=(
         ChatMessage(role="system", content="Answer briefly."),
@@ -89,9 +90,6 @@ def test_each_runtime_serves_what_was_learnt_and_the_base_model_to_other_prompts
             )
         )
         assert "Paris" in prose(brain.stream(ANOTHER_TEAMS, Event()))
-        call, finish = ask(brain, TOKYO, tools=(WEATHER,), max_tokens=30)
+        assert prose(ask(brain, TOKYO, max_tokens=30)) == LEARNT
         assert brain.is_tuned()
         assert brain.status().detail == f"with the adapter {adapter}"
-    assert (call, finish.reason) == (TOKYO_CALL, "tool_calls")
-    # As in training, with no schema in the prompt.
-    assert finish.prompt_tokens == 37

@@ -6,7 +6,7 @@ from almanac_cli.training.lora.packing import Encoded, Pack, pack_by_opening
 
 EXAMPLES = [
     Encoded((1, 2, 3, 4, 5), (6, 7, 8)),
-    Encoded((1, 2, 3, 9), (10, 11), weight=3),
+    Encoded((1, 2, 3, 9), (10, 11)),
     Encoded((1, 2, 3, 9), (15,)),
 ]
 
@@ -15,7 +15,7 @@ def loss_alone(model, example):
     """transformers' own loss, with the prompt masked out."""
     tokens = torch.tensor([example.prompt + example.completion])
     labels = torch.tensor([(-100,) * len(example.prompt) + example.completion])
-    return model(tokens, labels=labels).loss.item() * len(example.completion) * example.weight
+    return model(tokens, labels=labels).loss.item() * len(example.completion)
 
 
 def test_a_packs_loss_is_that_of_its_completions_each_alone():

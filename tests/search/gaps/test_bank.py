@@ -17,14 +17,8 @@ def test_every_way_of_every_problem_makes_a_whole_pitch():
 
 
 def test_no_title_is_used_twice():
-    titles = [each.title for each in (*PROBLEMS, *BANK.turns)]
+    titles = [each.title for each in PROBLEMS]
     assert len(set(titles)) == len(titles)
-
-
-def test_every_turn_keeps_the_subject_and_names_a_known_mechanism():
-    for turn in BANK.turns:
-        assert "{subject}" in turn.title and "{subject}" in turn.pitch
-        assert turn.mechanism in BANK.mechanisms
 
 
 @pytest.fixture

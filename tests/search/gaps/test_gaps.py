@@ -11,7 +11,6 @@ from almanac_contracts.gaps import GapQuery
 from almanac_contracts.pages import Record
 from almanac_gateway.wiring import Wiring
 from almanac_search.gaps.bank import load_bank
-from almanac_search.gaps.subject import find_concern
 from almanac_search.gaps.survey import Survey, survey_field
 from tests.support.fields import RECORDS
 
@@ -106,8 +105,7 @@ def test_leanings_draw_gaps_towards_the_builder(starter):
 @pytest.mark.parametrize(
     ("idea", "concern"),
     [
-        ("identify tide pool creatures from a photo", "tide pool"),
-        ("a log for my sourdough starter", "sourdough|loaf|bak"),
+        ("help a tenant with a bad landlord", "tenant|rent|landlord"),
         ("gardening", "garden"),
     ],
 )
@@ -130,20 +128,6 @@ def test_nonsense_gets_a_question_and_no_gaps(starter, idea):
         starter.gaps(GapQuery(for_idea=idea))
 
 
-@pytest.mark.parametrize(
-    ("idea", "subject", "audience"),
-    [
-        ("an AI lullaby generator for my toddler", "lullabies", "toddlers"),
-        ("Help nurses keep track of medication schedules", "medication schedules", "nurses"),
-        ("scan my supermarket slips into json", "supermarket slips", None),
-        ("Recipe App", "recipes", None),
-    ],
-)
-def test_the_concern_is_the_subject_and_not_the_kind_of_app(embedder, idea, subject, audience):
-    concern = find_concern(idea, embedder.embed([idea], "query")[0], embedder)
-    assert (concern.subject, concern.audience) == (subject, audience)
-
-
 def test_a_refresh_embeds_no_pitch_again(starter, embedder, test_cache, monkeypatch):
     previous = Survey.from_bytes(starter.search_index.part("survey"))
     monkeypatch.setattr(embedder, "embed", lambda *_: pytest.fail("It embedded something."))
@@ -164,5 +148,5 @@ def test_the_command_prints_json_alone_or_a_table(library, starter, monkeypatch)
     gaps = json.loads(run(["gaps", "-n", "2", "--json"]).stdout)
     assert [gap["title"] for gap in gaps] == titles(starter, n=2)
     assert gaps[0].keys() >= {"title", "pitch", "why", "near"}
-    assert "tide pool" in run(["gaps", "--for", "identify tide pool creatures"]).stdout
+    assert "garden" in run(["gaps", "--for", "gardening"]).stdout.lower()
     assert run(["gaps", "-n", "0"]).exit_code == 2

@@ -70,11 +70,11 @@ def evaluate(
 
 
 def _converse(field: str, path: Path | None, brain: bool, as_json: bool) -> None:
-    from almanac_cli.evaluation.dialogues import Player, read_dialogues, summarise
+    from almanac_cli.evaluation.dialogues import Played, Player, read_dialogues, summarise
     from almanac_gateway.wiring import Wiring
     from almanac_serving.progress import terminal_progress
 
-    dialogues, played = read_dialogues(path), []
+    dialogues, played = read_dialogues(path), list[Played]()
     with terminal_progress() as progress:
         player = Player(Wiring(progress=progress, waits="always"), field, with_brain=brain)
         for done, dialogue in enumerate(dialogues, start=1):

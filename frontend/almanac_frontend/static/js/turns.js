@@ -1,10 +1,13 @@
 // Runs one turn at a time, and publishes it as `live`:
-// {key, request, label, corrections, nearest, card, reply, notices, silence, trouble}.
+// {key, request, label, corrections,
+//  working, nearest, gaps, card, reply, notices, silence, trouble}.
 
 import { Trouble } from "./net/api.js";
 
 // After this long with no event, the page says that it is waiting; then, that something is wrong.
 const SILENCES_MS = { pause: 4_000, stall: 20_000 };
+// How much longer the language model may take on a laptop, once it is known to be at work.
+const BRAIN_MS = 40_000;
 // How long the server gets to end a stopped reply in good order.
 const STOP_GRACE_MS = 2_000;
 
@@ -39,10 +42,10 @@ export function createTurns({ store, api, session, tell }) {
       live = { ...live, ...changes };
       if (current === turn) store.set({ live });
     }
-    function resetWatchdog() {
+    function resetWatchdog(grace = 0) {
       timers.forEach(clearTimeout);
       timers = Object.entries(SILENCES_MS).map(([silence, ms]) =>
-        setTimeout(publish, ms, { silence }),
+        setTimeout(publish, ms + grace, { silence }),
       );
       publish({ silence: null });
     }
@@ -53,18 +56,24 @@ export function createTurns({ store, api, session, tell }) {
 
     async function follow() {
       for await (const event of await openStream(request, turn.signal)) {
-        resetWatchdog();
+        resetWatchdog(event.type === "working" || event.type === "gap" ? BRAIN_MS : 0);
         switch (event.type) {
           case "start":
             session.adopt(event.session_id);
             publish({ corrections: event.corrections });
             break;
           case "nearest":
-            publish({ nearest: event });
+            publish({ nearest: event, working: null });
+            break;
+          case "working":
+            publish({ working: event.text });
+            break;
+          case "gap":
+            publish({ gaps: [...(live.gaps ?? []), event.gap] });
             break;
           case "card":
             store.set({ card: { ...event, fresh: true } });
-            publish({ card: store.state.card });
+            publish({ card: store.state.card, working: null });
             break;
           case "token":
             if (!live.reply) stored();

@@ -10,9 +10,11 @@ from almanac_contracts.packs import EventPack, Prize
 
 _ABOUT_ANY_RULE = "allowed event hackathon need explain mean project require rule tell use"
 # A passage that fits this well, and this much better than the next, is the answer as it stands.
-_GOOD_FIT, _CLEAR_LEAD = 4.0, 1.5
-# One that is further behind the best than this is not shown to the brain.
-_RIVAL = 1.5
+_GOOD_FIT, _CLEAR_LEAD = 3.5, 1.0
+# One that fits less well than this is no answer at all.
+_FAIR_FIT = 2.0
+# A question with fewer telling words than this may lean on the message before it.
+_FOLLOW_UP_STEMS = 4
 _RULES_LISTED = 6
 _NO_RULES = "I hold no rules for this event. Best ask its organisers."
 _NEAREST = "You may have to ask the organisers. The nearest that I hold is this:"
@@ -42,19 +44,20 @@ def about(question: str, context: TurnContext, passages: Passages) -> Brief:
     if not subject and stems("rules") <= stems(question):
         return Brief(" ".join(passage.text for passage in known[:_RULES_LISTED]))
 
-    best, *others = passages.rank(question, known)
     last = last_turn(context.conversation)
+    before = last.message if last and len(subject) < _FOLLOW_UP_STEMS else ""
     # "How much is it?" is about the prize that was just spoken of.
-    recalled = prizes_named(pack.prizes, last.reply) if last and not last.cited else []
-    leans_back = len(recalled) == 1 and not prizes and len(subject) < 3
-    lead = best.fit - max((other.fit for other in others), default=0)
-    if best.fit >= _GOOD_FIT and lead >= _CLEAR_LEAD and not leans_back:
-        return Brief(best.text)
+    recalled = prizes_named(pack.prizes, last.reply) if last and before and not last.cited else []
+    if about_prizes := named or [*map(_about_prize, recalled if len(recalled) == 1 else ())]:
+        rules = passages.rank(question, known[: len(pack.rules)]) if pack.rules else []
+        evidence = (*about_prizes, *(rule.text for rule in rules[:1] if rule.fit >= _FAIR_FIT))
+        return Brief(cue=Cue(question, evidence, " ".join(evidence), before))
 
-    evidence = [*named, *map(_about_prize, recalled if leans_back else ()), best.text]
-    evidence += [other.text for other in others[:1] if best.fit - other.fit < _RIVAL]
-    before = last.message if last else ""
-    if before and len(subject) < 4 and not prizes:
-        evidence.append(passages.rank(f"{before} {question}", known)[0].text)
-    otherwise = evidence[0] if named or leans_back else f"{_NEAREST} {best.text}"
-    return Brief(cue=Cue(question, tuple(dict.fromkeys(evidence))[:3], otherwise, before))
+    best, *others = passages.rank(question, known)
+    rivals = [other.text for other in others[:1] if best.fit - other.fit < _CLEAR_LEAD]
+    if best.fit >= _GOOD_FIT and not rivals:
+        return Brief(best.text)
+    leaning = [passages.rank(f"{before} {question}", known)[0].text] if before else []
+    otherwise = best.text if best.fit >= _GOOD_FIT else f"{_NEAREST} {best.text}"
+    evidence = tuple(dict.fromkeys((best.text, *rivals, *leaning)))
+    return Brief(cue=Cue(question, evidence, otherwise, before))

@@ -81,5 +81,7 @@ def reaction(message: str, context: TurnContext) -> Brief:
         standing = f"{clip(check.echoes[0].title, 80)} already does this."
     else:
         standing = "It is a close call." if check.close_call else "No project does this yet."
-    cue = Cue(message, (*_pitch(context), standing), next_step(context), check=check)
+    cue = Cue(
+        message, (*_pitch(context), standing), f"Take your time. {next_step(context)}", check=check
+    )
     return Brief("", tuple(page.ref() for page in check.echoes[:1]), cue)

@@ -5,7 +5,7 @@ import re
 from pydantic import JsonValue
 
 from almanac_advisor.board import active_idea
-from almanac_advisor.memory import pages_in_focus
+from almanac_advisor.memory import last_turn, pages_in_focus
 from almanac_advisor.prizes import prizes_meant, prizes_named
 from almanac_advisor.routing import references
 from almanac_advisor.routing.intents import ABOUT_A_PAGE, PROFILE, Intent, Wish
@@ -176,7 +176,10 @@ def _goals(message: str, context: TurnContext) -> Arguments:
         ids = [prize.id for prize in find(prizes, clause)]
         (unwanted if _DROPPING.search(clause) else wanted).extend(ids)
     if not wanted and not unwanted:
-        return {"goals": [clip(message, 200)]}
+        last = last_turn(context.conversation)
+        wanted = [prize.id for prize in prizes_named(prizes, last.reply if last else "")]
+        if len(wanted) != 1:
+            return {"goals": [clip(message, 200)]}
     kept = context.conversation.goals if unwanted or _ADDING.search(message) else ()
     return {"goals": [goal for goal in dict.fromkeys((*kept, *wanted)) if goal not in unwanted]}
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,12 +24,12 @@ from almanac_search.vector_cache import embed_once
 logger = logging.getLogger(__name__)
 
 # Raised whenever `wording` or `fit` changes, so that cached weights are fitted again.
-_VERSION = 1
+_VERSION = 2
 _INVERSE_PENALTY = 30
 _MEANING_WEIGHT = 1.5
 # In cross-validation, wording alone is right 96% of the time above this, and 79% overall.
 _SURE_OF_WORDING = 0.9
-_RIVALS, _LEAST_RIVAL = 4, 0.03
+_LIKELY = 3
 _INTENTS = tuple(Intent)
 
 
@@ -53,8 +53,10 @@ class Guess:
 
     @property
     def likely(self) -> list[Intent]:
-        rivals = [each for each in self._ranked[1:_RIVALS] if self.odds[each] >= _LEAST_RIVAL]
-        return [self.intent, *rivals]
+        return self._ranked[:_LIKELY]
+
+    def share(self, intents: Iterable[Intent]) -> float:
+        return sum(self.odds[intent] for intent in intents)
 
     def taking(self, impossible: Intent, meant: Intent) -> "Guess":
         """Returns the guess with the odds of one intent given to another."""

@@ -14,9 +14,20 @@ _FILLER = re.compile(
 )
 
 
+_ASKING = re.compile(
+    r"(?!(?:what|how) about|what if|is an? )(?:wh(?:at|o|ere)s?|which|why|when|hows?|is|are|was"
+    r"|do|does|did|will|would|should|can|could)\b"
+)
+
+
 def _unit(names: Iterable[str], weight: float = 1) -> dict[str, float]:
     distinct = dict.fromkeys(names)
     return dict.fromkeys(distinct, weight / math.sqrt(len(distinct) or 1))
+
+
+def opens_as_a_question(message: str) -> bool:
+    """Tells whether it begins as a question does. "What if" and "how about" begin pitches too."""
+    return bool(_ASKING.match(_FILLER.sub("", " ".join(words(message)).replace("'", ""))))
 
 
 def wording(message: str) -> dict[str, float]:
@@ -39,7 +50,7 @@ def wording(message: str) -> dict[str, float]:
                 f"ends {' '.join(said[-1:])}",
                 f"length {len(said).bit_length()}",
                 f"topics {frame.count('_').bit_length()}",
-                f"asks {'?' in message}",
+                f"asks {'?' in message or opens_as_a_question(message)}",
             ]
         )
     )

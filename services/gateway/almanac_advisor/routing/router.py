@@ -1,14 +1,17 @@
 """The cascade: a rule, the classifier, the brain, and last a guess or a question back."""
 
+import re
 from collections.abc import Generator
 from dataclasses import dataclass
 
 from almanac_advisor.routing.classifier import Classifier, Guess
-from almanac_advisor.routing.intents import QUESTIONS, Intent, Wish
+from almanac_advisor.routing.features import opens_as_a_question
+from almanac_advisor.routing.intents import PROFILE, QUESTIONS, Intent, Wish
 from almanac_advisor.routing.references import without_titles
 from almanac_advisor.routing.rules import by_rule
 from almanac_advisor.routing.understanding import Wishes, checked, understanding_request
 from almanac_advisor.tools.definition import TurnContext
+from almanac_advisor.words import words
 from almanac_contracts.conversations import RoutedBy, Rung
 from almanac_contracts.events import TurnEvent, WorkingEvent
 
@@ -16,10 +19,11 @@ from almanac_contracts.events import TurnEvent, WorkingEvent
 _PLAIN = 0.85
 # Under this the builder is asked, since the classifier is then more often wrong than right.
 _LIKELY = 0.3
-# With no brain, a message that is a question by these odds is not put on the board.
-_MAY_BE_A_QUESTION = 0.15
-# The brain cannot make a message mean what the classifier gives lower odds than these.
-_POSSIBLE = 0.02
+# The brain cannot change the board on a message that the classifier gives lower odds of an idea.
+_POSSIBLE = 0.01
+_IDEAS = (Intent.PITCH, Intent.REVISE)
+_CLAUSE = re.compile(r"[.;,!] | and (?=(?:then|i|we|have|got|want)\b)", re.IGNORECASE)
+_MOST_CLAUSES = 6
 _RUNGS: dict[Rung, float] = {"direct": 0, "retry": 0.5}
 
 
@@ -46,22 +50,21 @@ class Router:
         guess = self.guess(message, context)
         if not (guess.intent.tool or self.classifier.could_be_talk(message)):
             return _whole("rule", Intent.PITCH, message)
-        if guess.odds[guess.intent] >= _PLAIN and guess.intent is not Intent.REVISE:
+        if _is_plain(guess, message, context):
             return _whole("classifier", guess.intent, message)
         if not context.brain.is_ready():
-            return _best_effort("classifier", "direct", guess, message)
+            return self._best_effort("classifier", "direct", guess, message)
         yield WorkingEvent(text="Mothback is reading your message")
+        conversation, may_be_an_idea = context.conversation, guess.share(_IDEAS) >= _POSSIBLE
         for rung, temperature in _RUNGS.items():
-            request = understanding_request(
-                message, context.conversation, guess.likely, temperature
-            )
+            request = understanding_request(message, conversation, guess.likely, temperature)
             heard = context.brain.fill(request, Wishes)
-            wishes = checked(heard.root, message, context.conversation) if heard else []
-            if len(wishes) == 1 and guess.odds[wishes[0].intent] < _POSSIBLE:
+            wishes = checked(heard.root, message, conversation) if heard else []
+            if len(wishes) == 1 and wishes[0].intent in _IDEAS and not may_be_an_idea:
                 break
             if wishes:
                 return Route("brain", tuple(wishes), rung)
-        return _best_effort("fallback", "fallback", guess, message)
+        return self._best_effort("fallback", "fallback", guess, message)
 
     def guess(self, message: str, context: TurnContext) -> Guess:
         guess = self.classifier.guess(without_titles(message, context.conversation))
@@ -69,16 +72,39 @@ class Router:
             return guess
         return guess.taking(Intent.REVISE, Intent.PITCH)
 
+    def _best_effort(self, routed_by: RoutedBy, rung: Rung, guess: Guess, message: str) -> Route:
+        intent = guess.intent
+        if guess.odds[Intent.SEVERAL] > guess.odds[intent] and (wishes := self._by_clause(message)):
+            return Route(routed_by, wishes, rung)
+        if intent in _IDEAS and opens_as_a_question(message):
+            choices = [Intent.PITCH, max(QUESTIONS, key=guess.odds.__getitem__)]
+        elif intent is Intent.REVISE:
+            choices = [intent]
+        elif intent is Intent.PITCH or guess.confidence >= _LIKELY:
+            return _whole(routed_by, intent, message, rung)
+        else:
+            choices = guess.likely[:2]
+        return Route(routed_by, tuple(Wish(intent=each, text=message) for each in choices), "asked")
 
-def _best_effort(routed_by: RoutedBy, rung: Rung, guess: Guess, message: str) -> Route:
-    intent = guess.intent
-    if intent is Intent.PITCH:
-        question = max(QUESTIONS, key=guess.odds.__getitem__)
-        is_clear = sum(guess.odds[each] for each in QUESTIONS) < _MAY_BE_A_QUESTION
-        choices = [intent, question]
-    else:
-        is_clear = guess.confidence >= _LIKELY and intent is not Intent.REVISE
-        choices = [intent] if intent is Intent.REVISE else guess.likely[:2]
-    if is_clear:
-        return _whole(routed_by, intent, message, rung)
-    return Route(routed_by, tuple(Wish(intent=each, text=message) for each in choices), "asked")
+    def _by_clause(self, message: str) -> tuple[Wish, ...]:
+        """Returns what each clause says of the builder, and any request that is plain."""
+        wishes = []
+        for clause in _CLAUSE.split(message)[:_MOST_CLAUSES]:
+            guess = self.classifier.guess(clause)
+            is_plain = guess.odds[guess.intent] >= _PLAIN and guess.intent is not Intent.REVISE
+            if guess.intent.tool and (is_plain or guess.intent in (*PROFILE, Intent.GOALS)):
+                wishes.append(Wish(intent=guess.intent, text=clause))
+        return tuple(sorted(wishes, key=lambda wish: wish.intent not in PROFILE))
+
+
+def _is_plain(guess: Guess, message: str, context: TurnContext) -> bool:
+    """Tells whether the classifier's word is enough.
+
+    It takes most messages on an unfamiliar subject for pitches, revisions and questions included.
+    """
+    if guess.odds[guess.intent] < _PLAIN or guess.intent is Intent.REVISE:
+        return False
+    if guess.intent is not Intent.PITCH:
+        return True
+    stands_alone = not context.conversation.active or words(message)[0] in ("a", "an")
+    return stands_alone and not opens_as_a_question(message)

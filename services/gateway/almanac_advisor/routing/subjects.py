@@ -6,7 +6,7 @@ from almanac_advisor.words import FUNCTION_WORDS, words
 
 _SEARCHING = """
 actually already anybody anyone anything app apps around browse build building builders built check
-curious dealing demos did doing done entries entry exist existing exists field find folks hackathon
+curious dealing demos did doing done else well entries entry exist existing exists field find folks hackathon
 hey hmm involve involving know kind list look looking lookup made make making mothback far
 people project projects pull related regarding search see show similar someone somebody space
 spaces stuff submission submissions submitted tackle tackled tackling teams tell theres tools topic

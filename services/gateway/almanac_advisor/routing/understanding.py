@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import Field, JsonValue, RootModel
 
 from almanac_advisor.board import active_idea
-from almanac_advisor.memory import pages_in_focus
+from almanac_advisor.memory import last_turn
 from almanac_advisor.prompting import few_shot, labelled
 from almanac_advisor.routing.intents import PROFILE, Intent, Wish
 from almanac_advisor.words import clip, stems
@@ -17,10 +17,12 @@ _MOST_WISHES = 4
 _PITCH_CHARS, _MESSAGE_CHARS, _LINE_CHARS = 400, 600, 100
 # A revision may bring this many words that neither the pitch nor the message has.
 _MOST_NEW_STEMS = 5
+# A pitch may lose this many of the message's.
+_MOST_PREAMBLE_STEMS = 3
 
 _MEANINGS = {
-    Intent.PITCH: "describes a new thing to build",
-    Intent.REVISE: "changes, narrows or extends the Idea. text: the whole Idea, rewritten",
+    Intent.PITCH: "describes a thing to build that is unrelated to the Idea. text: that thing",
+    Intent.REVISE: "changes, narrows, extends or moves the Idea to another subject. text: the whole Idea, rewritten",
     Intent.UNDO: "takes the last change back",
     Intent.SWITCH: "returns to another of their own ideas",
     Intent.SAVE: "saves or renames an idea or a gap",
@@ -97,7 +99,7 @@ _EXAMPLES = {
         as_answer(("skills", "Rust"), ("time", "two evenings"), ("goals", "Best Demo"))
     ),
     _question(_QUIZ, "", "", "right, other thing: a kettle that nags you", "revise, pitch"): (
-        as_answer(("pitch", ""))
+        as_answer(("pitch", "a kettle that nags you"))
     ),
     _question("", "", "is there a sponsor award?", "and who can get it", "ask_project, rules"): (
         as_answer(("rules", ""))
@@ -119,7 +121,8 @@ def understanding_request(
 ) -> BrainRequest:
     """Asks for `Wishes`. Of crawled text it holds only titles."""
     active = active_idea(conversation)
-    titles = [page.title for page in pages_in_focus(conversation)[:2]]
+    last = last_turn(conversation)
+    titles = [page.title for page in last.cited[:2]] if last else []
     screen = "gaps" if conversation.shown.gaps else "; ".join(titles)
     pitch = active.pitch if active else ""
     said = [t.message for t in conversation.turns[-2:] if not t.imported and t.message != pitch]
@@ -145,11 +148,12 @@ def checked(wishes: Sequence[Wish], message: str, conversation: Conversation) ->
     for wish in wishes:
         intent, told = wish.intent, stems(wish.text)
         is_quoted = bool(told) and told <= said
+        is_the_pitch = intent is Intent.PITCH and len(said - told) <= _MOST_PREAMBLE_STEMS
         if intent is Intent.REVISE and active:
             old = stems(active.pitch)
             is_revised = told != old and told & said and len(told - old - said) <= _MOST_NEW_STEMS
             text = wish.text if is_revised else ""
-        elif is_quoted and (len(wishes) > 1 or intent is Intent.SEARCH):
+        elif is_quoted and (len(wishes) > 1 or intent is Intent.SEARCH or is_the_pitch):
             text = wish.text
         else:
             text = message if len(wishes) == 1 or not kept else ""

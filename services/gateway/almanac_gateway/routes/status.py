@@ -50,7 +50,7 @@ class Limits(Value):
 class Status(Value):
     version: str
     models: Models
-    on_demand: OnDemandModels = Field(description="For /v1 alone. Each is `idle` until first used.")
+    on_demand: OnDemandModels = Field(description="Each is `idle` until first used.")
     fields: list[FieldInfo]
     fields_error: str | None = Field(description="Why the fields could not be listed.")
     default_field: str

@@ -17,7 +17,7 @@ from almanac_serving.errors import documented
 from almanac_serving.gate import Gate
 from almanac_serving.streaming import stream
 
-# One for everyone in a full room. When the brain is busy, the engine answers from templates.
+# One for everyone in a full room. When the brain is busy, replies are plainer.
 TURNS_AT_ONCE = 256
 
 

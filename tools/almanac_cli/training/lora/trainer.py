@@ -105,7 +105,7 @@ def _pace(step: int, steps: int) -> float:
 
 
 def _backward(model: Any, batch: list[Encoded]) -> float:
-    weight = sum(example.weight * len(example.completion) for example in batch)
+    weight = sum(len(example.completion) for example in batch)
     total = 0.0
     # The adapter's weights stay in float32, and the arithmetic is in the model's own type.
     half = best_dtype() == torch.bfloat16

@@ -35,6 +35,7 @@ const goalsCard = ({ goals, unknown }) =>
 
 const CARDS = {
   research: { render: checkCard },
+  undo_revision: { render: checkCard },
   score_idea: { render: checkCard },
   save_idea: { render: savedCard, label: "The saved idea" },
   find_whitespace: { render: gapsCard, label: "The gaps" },

@@ -71,6 +71,7 @@ export function createApi(store) {
     turn: async (json, signal) =>
       readRecords((await send("POST", "agent-turn", { json, signal, gpu: true })).body),
     stop: (id) => send("POST", `sessions/${id}/stop`),
+    speech: (id, turn) => file("POST", `sessions/${id}/turns/${turn}/speech`),
     conversation: (id) => data("GET", `sessions/${id}`, { gpu: true }),
     moveTo: (id, field) => data("PATCH", `sessions/${id}`, { json: { field }, gpu: true }),
     shareTrace: (id, share_trace) => data("PATCH", `sessions/${id}`, { json: { share_trace } }),

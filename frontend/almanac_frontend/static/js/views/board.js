@@ -3,6 +3,7 @@ import { verdictCard } from "../cards/verdict.js";
 import { button, byId, el, fill } from "../dom.js";
 import { activeIdea } from "../session.js";
 import { drafts } from "../storage.js";
+import { count } from "../words.js";
 
 const MOST_TITLE_CHARACTERS = 120;
 
@@ -82,6 +83,23 @@ export function mountBoard(app) {
     ),
   ];
 
+  const versions = ({ id, earlier }) =>
+    el(
+      "details.versions",
+      {},
+      el("summary", {}, count(earlier.length, "earlier version")),
+      el(
+        "ol",
+        {},
+        earlier.map(({ pitch }) => el("li", {}, pitch)),
+      ),
+      button(
+        "Undo the last change",
+        () => turns.act("undo_revision", { idea: id }, "Undo that change."),
+        "quiet",
+      ),
+    );
+
   const summary = (item, idea) => [
     el(
       "h3",
@@ -89,6 +107,7 @@ export function mountBoard(app) {
       button(idea.title, () => edit(idea, { active: true }), "title"),
     ),
     idea.pitch.toLowerCase() !== idea.title.toLowerCase() && el("p", {}, idea.pitch),
+    idea.earlier.length > 0 && versions(idea),
     el(
       "p.entry-foot",
       {},

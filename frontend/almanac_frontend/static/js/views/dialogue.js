@@ -1,9 +1,11 @@
 // The left-hand page: what was asked, and what Mothback wrote back.
 
 import { cardLabel } from "../cards/cards.js";
+import { citations } from "../cards/citation.js";
 import { button, byId, el, fill } from "../dom.js";
 import { asItStands } from "../standing.js";
 import { count, uncorrected } from "../words.js";
+import { readAloudButton } from "./aloud.js";
 import { createInk } from "./ink.js";
 import { marginNote } from "./margin.js";
 import { traceOf } from "./trace.js";
@@ -15,7 +17,8 @@ const WAITING = {
   stall: "This is taking longer than it should",
 };
 
-export function mountDialogue({ store, turns }) {
+export function mountDialogue(app) {
+  const { store, turns } = app;
   const [page, list] = [byId("dialogue"), byId("turns")];
   let following = true;
   let saved = new Map();
@@ -49,6 +52,8 @@ export function mountDialogue({ store, turns }) {
         "div.turn-foot",
         {},
         turn.card && button("", turnTo, "quiet.to-card"),
+        turn.cited.length > 0 && el("span.sources", {}, "From ", citations(turn.cited, app)),
+        turn.reply && !turn.imported && readAloudButton(turn, app),
         turn.stopped && el("span", {}, "Stopped"),
         turn.imported ? el("span", {}, "From a saved copy") : traceOf(turn),
       ),
@@ -78,14 +83,15 @@ export function mountDialogue({ store, turns }) {
     writing = null;
   }
 
-  function progress({ request, label, nearest, card, reply, silence, trouble }) {
+  function progress({ request, label, working, nearest, card, reply, silence, trouble }) {
     const retry = button("Try again", () => turns.run(request, label), "quiet");
     if (trouble) {
       const wait = trouble.retryAfter > 0 && ` Give it ${count(trouble.retryAfter, "second")}.`;
       return el("p.trouble", { role: "alert" }, trouble.message, wait, " ", retry);
     }
     const reading = nearest && !card && silence !== "stall" && "reading";
-    const words = WAITING[reading || (silence ?? (card || reply ? null : "begin"))];
+    const usual = WAITING[reading || (silence ?? (card || reply ? null : "begin"))];
+    const words = (silence !== "stall" && working) || usual;
     return el("p.progress", {}, el("span.waiting", {}, words), silence === "stall" && retry);
   }
 

@@ -1,6 +1,7 @@
 // The right-hand page: the latest card or, before there is one, the frontispiece.
 
 import { renderCard } from "../cards/cards.js";
+import { gapsCard } from "../cards/gaps.js";
 import { nearestCard } from "../cards/projects.js";
 import { byId, el, fill, icon } from "../dom.js";
 import { asItStands } from "../standing.js";
@@ -37,16 +38,19 @@ export function mountLeaf(app) {
   let drawn = {};
   app.store.watch(["card", "atlas", "conversation", "live"], (state) => {
     const nearest = (isSearching(state.live) && state.live.nearest) || null;
+    const gaps = (isSearching(state.live) && state.live.gaps) || null;
     // The last idea's verdict must not be taken for the answer to this one.
-    leaf.classList.toggle("stale", isSearching(state.live) && !nearest);
+    leaf.classList.toggle("stale", isSearching(state.live) && !nearest && !gaps);
     const card = asItStands(state.card, state);
-    const shown = { nearest, card: state.card, atlas: state.atlas, says: JSON.stringify(card) };
+    const says = JSON.stringify(card);
+    const shown = { nearest, gaps, card: state.card, atlas: state.atlas, says };
     if (Object.keys(shown).every((key) => shown[key] === drawn[key])) return;
     const fresh = Boolean(card?.fresh) && shown.card !== drawn.card;
     drawn = shown;
 
     if (leaf.contains(document.activeElement)) leaf.focus({ preventScroll: true });
     if (nearest) fill(leaf, nearestCard(nearest, app));
+    else if (gaps) fill(leaf, gapsCard({ gaps }, app));
     else fill(leaf, card ? renderCard(card, app) : frontispiece(app));
     leaf.classList.toggle("fresh", fresh);
     leaf.scrollTop = 0;

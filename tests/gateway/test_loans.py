@@ -1,0 +1,49 @@
+"""One loan of the GPU for several calls. test_space.py runs this in ZeroGPU's forked workers."""
+
+from contextlib import closing
+from itertools import count
+
+import pytest
+
+from almanac_contracts.errors import ModelUnavailableError
+from almanac_gateway.space.loans import Loan, serving
+
+
+def counting(start, n):
+    if n < 0:
+        raise ModelUnavailableError("It broke.")
+    yield from (number for number, _ in zip(count(start), range(n)))
+
+
+@pytest.fixture
+def asked():
+    return []
+
+
+@pytest.fixture
+def loan(asked):
+    def scheduled(address):
+        asked.append("begun")
+        yield from serving(counting, 30)(address)
+        asked.append("given back")
+
+    with closing(Loan(scheduled)) as loan:
+        yield loan
+
+
+def test_calls_share_one_loan_and_one_that_is_dropped_spoils_no_other(loan, asked):
+    assert list(loan.call(0, 2)) == [0, 1]
+    with closing(loan.call(10, 10**9)) as endless:
+        assert next(endless) == 10
+    assert list(loan.call(5, 2)) == [5, 6]
+    assert asked == ["begun"]
+    loan.close()
+    assert asked == ["begun", "given back"]
+
+
+def test_after_a_failure_the_gpu_is_not_asked_for_again(loan, asked):
+    with pytest.raises(ModelUnavailableError, match="broke"):
+        list(loan.call(0, -1))
+    with pytest.raises(ModelUnavailableError, match="once"):
+        list(loan.call(0, 1))
+    assert asked == ["begun"]
