@@ -113,6 +113,11 @@ def test_each_of_a_messages_intents_is_granted(visitor, brain, state):
     assert visitor.state.turns[0].trace.tool == "update_profile"
 
 
+def test_a_message_that_wants_one_thing_gets_only_the_brains_first_guess(visitor, brain, torn):
+    brain.scripts = [heard(search="bees", skills="bees", pitch="bees maybe")]
+    assert [tool.name for tool in visitor.say("bees maybe").all("tool")] == ["search_projects"]
+
+
 def test_a_later_intent_sees_what_an_earlier_one_changed(visitor, brain):
     visitor.say(NEW_IDEA)
     brain.scripts = [heard(plan="make me a plan", time="3 hours")]

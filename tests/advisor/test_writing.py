@@ -19,12 +19,14 @@ def draft(title, pitch):
     return [{"problem": "Lorry drivers have nobody to ask.", "pitch": pitch, "title": title}]
 
 
+SETTING = [{"people": "lorry drivers", "setting": "driving by night"}]
 PARKING = draft("Last Bay", "Truckers say where they are, and hear which lay-by still has room.")
 
 
 def test_only_fresh_gaps_that_pass_the_verdict_are_offered(visitor, brain):
     visitor.say(NEW_IDEA)
     brain.scripts = [
+        SETTING,
         draft("Reworded", f"{NEW_IDEA}, by phone"),
         draft("Built", BUILT_IDEA),
         draft("Linked", "Truckers visit https://example.org to find a mechanic who is awake."),
@@ -35,13 +37,14 @@ def test_only_fresh_gaps_that_pass_the_verdict_are_offered(visitor, brain):
     assert [event.gap.title for event in played.all("gap")] == [first["title"]] == ["Last Bay"]
     assert f"differs from the closest, {first['near'][0]['title']}" in first["why"]
     assert len(banked) == 2 and not {"Reworded", "Built", "Linked"} & {g["title"] for g in banked}
-    seeds = [request.messages[-1].content for request in brain.requests]
-    assert len(set(seeds)) == len(seeds) and all(NEW_IDEA in seed for seed in seeds)
+    seeds = [request.messages[-1].content for request in brain.requests[1:]]
+    assert len(set(seeds)) == len(seeds)
+    assert all("lorry drivers" in seed and NEW_IDEA not in seed for seed in seeds)
 
 
 def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain):
     visitor.say(NEW_IDEA)
-    brain.scripts = [PARKING, [HANG]]
+    brain.scripts = [SETTING, PARKING, [HANG]]
     events = visitor.stream("write bolder")
     assert next(event for event in events if event.type == "gap").gap.title == "Last Bay"
     events.close()
@@ -50,8 +53,9 @@ def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain):
 def test_gaps_are_written_for_the_builder_and_their_prize(visitor, brain):
     visitor.press("update_profile", field="skills", value="Unity")
     visitor.press("set_goals", goals=["offgrid"])
+    brain.scripts = [SETTING]
     visitor.press("find_whitespace", **{"for": NEW_IDEA})
-    assert "Builder: Unity; Off the Grid" in brain.requests[0].messages[-1].content
+    assert "Builder: Unity; Off the Grid" in brain.requests[1].messages[-1].content
 
 
 def test_a_plan_and_a_seal_name_the_ideas_own_input_model_and_result(visitor, brain):

@@ -1,14 +1,15 @@
 """Has the brain write gaps near an idea, and offers those that pass the verdict.
 
-Asked plainly, a small model only rewords the idea. So each try starts from a seed: a real problem
-from the bank, or the way in which a neighbouring page works.
+Shown the idea, a small model only rewords it. So it first names the idea's people and their
+setting. Each try then starts from those and a seed: a real problem from the bank, or the way in
+which a neighbouring page works.
 """
 
 import json
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from pydantic import Field, JsonValue
 
@@ -30,11 +31,17 @@ _MOST_DUDS = 3
 _MOST_SHARED = 0.55
 _PITCH_CHARS, _SEED_CHARS = 240, 200
 
-_TASK = (
-    "You invent hackathon projects. Keep the people and the place of the Idea, but solve a "
-    "different everyday problem of theirs. Borrow only the method of the Inspiration. The project "
-    "must be small, useful and concrete: one input, one result."
+_SETTING_TASK = "Name the group of people whom an idea serves, and what they are busy with."
+_GAP_TASK = (
+    "You invent hackathon projects. Think of one specific, everyday problem that the People have in "
+    "their Setting, and solve it with a method like the Inspiration's. Take nothing else from the "
+    "Inspiration. The project is small and concrete: one input, one result."
 )
+
+
+class _Setting(Value):
+    people: str = Field(min_length=3, max_length=80)
+    setting: str = Field(min_length=3, max_length=120)
 
 
 class _Draft(Value):
@@ -43,26 +50,31 @@ class _Draft(Value):
     title: str = Field(min_length=3, max_length=60)
 
 
-_SCHEMA: dict[str, JsonValue] = {
-    "type": "object",
-    "properties": {name: {"type": "string"} for name in _Draft.model_fields},
-    "required": [*_Draft.model_fields],
-    "additionalProperties": False,
+_TENNIS = _Setting(people="tennis players", setting="playing on public courts")
+_PLOTS = _Setting(people="allotment holders", setting="growing vegetables")
+_SETTINGS = {
+    "an app that books the park's tennis courts": _TENNIS,
+    "tell my dad when to sow his plot": _PLOTS,
 }
-_EXAMPLES = {
-    labelled(
-        Idea="an app that books tennis courts",
-        Inspiration="Renters photograph each room, and get a dated record of every mark.",
-    ): _Draft(
+
+
+def _brief(setting: _Setting, seed: str, leanings: str = "") -> str:
+    return labelled(
+        People=setting.people,
+        Setting=setting.setting,
+        Builder=clip(leanings, _SEED_CHARS),
+        Inspiration=clip(seed, _SEED_CHARS),
+    )
+
+
+_DRAFTS = {
+    _brief(_TENNIS, "Renters photograph each room, and get a dated record of every mark."): _Draft(
         problem="Broken nets and puddles go unreported for weeks.",
         pitch="Tennis players photograph a fault on the court, and the groundskeeper gets a "
         "ranked repair list.",
         title="Fault Call",
     ),
-    labelled(
-        Idea="tells allotment holders when to sow",
-        Inspiration="Turns a plumber's voice notes into quotes.",
-    ): _Draft(
+    _brief(_PLOTS, "Turns a plumber's voice notes into quotes."): _Draft(
         problem="Whoever waters the plot in the holidays never knows what needs what.",
         pitch="Allotment holders talk as they walk their beds, and a neighbour gets a day-by-day "
         "watering sheet.",
@@ -71,16 +83,19 @@ _EXAMPLES = {
 }
 
 
-def gap_request(idea: str, seed: str, leanings: str = "", luck: int = 0) -> BrainRequest:
-    examples = {asked: json.dumps(dict(draft)) for asked, draft in _EXAMPLES.items()}
-    question = labelled(
-        Idea=clip(idea, _PITCH_CHARS),
-        Builder=clip(leanings, _SEED_CHARS),
-        Inspiration=clip(seed, _SEED_CHARS),
-    )
-    messages = few_shot(_TASK, examples, question)
+def _request(task: str, examples: Mapping[str, Value], question: str, luck: int) -> BrainRequest:
+    """Asks for JSON in the examples' shape."""
+    names = [*type(next(iter(examples.values()))).model_fields]
+    schema: dict[str, JsonValue] = {
+        "type": "object",
+        "properties": {name: {"type": "string"} for name in names},
+        "required": [*names],
+        "additionalProperties": False,
+    }
+    answers = {asked: json.dumps(dict(answer)) for asked, answer in examples.items()}
+    messages = few_shot(task, answers, question)
     return BrainRequest(
-        messages=messages, json_schema=_SCHEMA, max_tokens=128, temperature=0.5, seed=luck
+        messages=messages, json_schema=schema, max_tokens=128, temperature=0.4, seed=luck
     )
 
 
@@ -112,10 +127,18 @@ class GapWriter:
         seeds = filter(None, chain(*zip_longest([gap.pitch for gap in banked], neighbours)))
         titles, pitches, duds = set(query.seen), [idea], 0
         luck = zlib.crc32(f"{query.seed} {len(query.seen)}".encode()) // 2
-        for _, seed in zip(range(_TRIES), seeds, strict=False):
-            request = gap_request(idea, seed, "; ".join(query.leanings), luck)
-            draft = self.brain.fill(request, _Draft)
-            if not draft or draft.title in titles or not _is_fresh(draft, idea, [seed, *pitches]):
+        asked = _request(_SETTING_TASK, _SETTINGS, clip(idea, _PITCH_CHARS), luck)
+        if not (setting := self.brain.fill(asked, _Setting)):
+            return
+        subject = f"{idea} {setting.people} {setting.setting}"
+        for seed in islice(seeds, _TRIES):
+            brief = _brief(setting, seed, "; ".join(query.leanings))
+            draft = self.brain.fill(_request(_GAP_TASK, _DRAFTS, brief, luck), _Draft)
+            if (
+                not draft
+                or draft.title in titles
+                or not _is_fresh(draft, subject, [seed, *pitches])
+            ):
                 duds += 1
                 if duds == _MOST_DUDS or not self.brain.is_ready():
                     return
@@ -128,11 +151,11 @@ class GapWriter:
                 yield _gap(draft, check)
 
 
-def _is_fresh(draft: _Draft, idea: str, others: list[str]) -> bool:
+def _is_fresh(draft: _Draft, subject: str, others: list[str]) -> bool:
     """Tells whether a draft keeps to the idea's subject, and copies nothing."""
     told = " ".join(text for _, text in draft)
     is_copy = any(_shared(draft.pitch, other) > _MOST_SHARED for other in others)
-    return bool(stems(told) & stems(idea)) and not (is_copy or has_markup(told))
+    return bool(stems(told) & stems(subject)) and not (is_copy or has_markup(told))
 
 
 def _gap(draft: _Draft, check: Check) -> Gap:

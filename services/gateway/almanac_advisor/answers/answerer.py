@@ -17,7 +17,7 @@ class Answerer:
 
     def about_page(self, wish: Wish, page: Page, context: TurnContext) -> Brief:
         match wish.intent:
-            case Intent.THEIR_MODEL if page.models:
+            case Intent.THEIR_MODEL:
                 return pages.models_of(page, context)
             case Intent.DIFFERENCE if context.conversation.active:
                 return pages.difference(wish.text, page, context)
@@ -39,5 +39,5 @@ class Answerer:
             case Intent.ADVICE:
                 return idea.advice(wish.text, context, self.passages)
             case Intent.REACTION:
-                return idea.reaction(wish.text, context)
+                return idea.reaction(context)
         return small_talk(wish.intent, context)

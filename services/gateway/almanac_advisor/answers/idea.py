@@ -46,7 +46,8 @@ def which_model(context: TurnContext) -> Brief:
     goals = Builder.of(context.conversation.profile, context.conversation.goals, pack).goals
     caps = filter(None, (pack.max_model_billions, *(goal.max_model_billions for goal in goals)))
     cap = min(caps, default=None)
-    uses = models_in_use(idea.pitch, context.view, cap)[:3]
+    by_page = {use.pages[0]: use for use in reversed(models_in_use(idea.pitch, context.view, cap))}
+    uses = [*reversed(by_page.values())][:3]
     within = f" within the cap of {cap:g}B" if cap else ""
     if not uses:
         return Brief(
@@ -70,18 +71,15 @@ def which_track(context: TurnContext) -> Brief:
     return Brief(f"{lead} It may also suit {listing(goals)}." if goals else lead)
 
 
-def reaction(message: str, context: TurnContext) -> Brief:
+def reaction(context: TurnContext) -> Brief:
+    """Answers a sigh or a doubt with where things stand. Half of a small model's tries are filler."""
     conversation, active = context.conversation, active_idea(context.conversation)
     if conversation.shown.gaps:
         return Brief("Fair enough. Tell me what you care about, and I will look for gaps there.")
-    if not active:
+    if not (active and (echoes := check_of(context.standings.current(active)).echoes)):
         return Brief(f"Take your time. {next_step(context)}")
-    check = check_of(context.standings.current(active))
-    if check.echoes and check.sure:
-        standing = f"{clip(check.echoes[0].title, 80)} already does this."
-    else:
-        standing = "It is a close call." if check.close_call else "No project does this yet."
-    cue = Cue(
-        message, (*_pitch(context), standing), f"Take your time. {next_step(context)}", check=check
+    lead = (
+        f"It happens to good ideas, and I can only go by {context.cite(echoes[0])}. Tell me what "
+        "yours does differently, or say “write bolder”: plenty is still unwritten."
     )
-    return Brief("", tuple(page.ref() for page in check.echoes[:1]), cue)
+    return Brief(lead, (echoes[0].ref(),))

@@ -1,7 +1,7 @@
 """Questions about one page."""
 
 from almanac_advisor.answers.passages import Passages
-from almanac_advisor.memory import last_turn, pages_in_focus
+from almanac_advisor.memory import pages_in_focus
 from almanac_advisor.replies.brief import Brief, Cue
 from almanac_advisor.replies.sentences import split_sentences
 from almanac_advisor.standing import check_of
@@ -57,14 +57,14 @@ def about(question: str, page: Page, context: TurnContext, passages: Passages) -
     evidence = tuple(_evidence(question, each, context, passages) for each in asked)
     told = evidence[0].removeprefix(f"{clip(page.title, 80)}: ")
     otherwise = f"All that I can tell you is what {context.cite(page)} says: “{told}”"
-    last = last_turn(context.conversation)
-    before = last.message if last and last.trace.tool == "get_project" else ""
-    return Brief(
-        "", tuple(each.ref() for each in asked), Cue(question, evidence, otherwise, before)
-    )
+    return Brief("", tuple(each.ref() for each in asked), Cue(question, evidence, otherwise))
 
 
 def models_of(page: Page, context: TurnContext) -> Brief:
+    if not page.models:
+        named = [model.name for model in named_models(_account(page))]
+        only = f", though its text names {listing(dict.fromkeys(named))}" if named else ""
+        return Brief(sentence(f"{context.cite(page)} lists no model{only}"), (page.ref(),))
     models = [clip(model, 80) for model in dict.fromkeys(page.models)][:_MODELS_LISTED]
     cap = context.view.pack.max_model_billions
     too_large = over_cap(named_models(" ".join(models)), cap)

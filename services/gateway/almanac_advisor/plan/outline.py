@@ -14,9 +14,9 @@ def outline(kind: KindOfWork, sketch: Sketch | None) -> KindOfWork:
         "risk": sentence(sketch.risk),
         "probe": f"Collect ten real examples of {sketch.input}, and count how often a small "
         f"{sketch.model} can {sketch.job}.",
-        "core": f"Make sure that the user gets {sketch.result} every time, or is told why not. "
+        "core": f"Get the result right every time, or say why not: {sketch.result}. "
         f"Guard against this: {sketch.risk}.",
         "flow": tuple(sentence(stage).removesuffix(".") for stage in stages),
-        "cuts": (f"Every input but {sketch.input}.", f"Every result but {sketch.result}."),
+        "cuts": (f"Every input but {sketch.input}.", f"Every result but this: {sketch.result}."),
     }
     return kind.model_copy(update=texts)

@@ -30,6 +30,8 @@ _MEANING_WEIGHT = 1.5
 # In cross-validation, wording alone is right 96% of the time above this, and 79% overall.
 _SURE_OF_WORDING = 0.9
 _LIKELY = 3
+# It cannot see the idea, so a revision that names a new subject looks to it like a pitch.
+_REVISIONS_UNDERRATED = 10
 _INTENTS = tuple(Intent)
 
 
@@ -53,7 +55,8 @@ class Guess:
 
     @property
     def likely(self) -> list[Intent]:
-        return self._ranked[:_LIKELY]
+        odds = self.odds | {Intent.REVISE: self.odds[Intent.REVISE] * _REVISIONS_UNDERRATED}
+        return sorted(self._ranked, key=lambda intent: -odds[intent])[:_LIKELY]
 
     def share(self, intents: Iterable[Intent]) -> float:
         return sum(self.odds[intent] for intent in intents)

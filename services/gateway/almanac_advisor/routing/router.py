@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
 
+from almanac_advisor.prizes import prizes_named
 from almanac_advisor.routing.classifier import Classifier, Guess
 from almanac_advisor.routing.features import opens_as_a_question
 from almanac_advisor.routing.intents import PROFILE, QUESTIONS, Intent, Wish
 from almanac_advisor.routing.references import without_titles
 from almanac_advisor.routing.rules import by_rule
-from almanac_advisor.routing.understanding import Wishes, checked, understanding_request
+from almanac_advisor.routing.understanding import checked, read_wishes, understanding_request
 from almanac_advisor.tools.definition import TurnContext
 from almanac_advisor.words import words
 from almanac_contracts.conversations import RoutedBy, Rung
@@ -21,6 +23,7 @@ _PLAIN = 0.85
 _LIKELY = 0.3
 # The brain cannot change the board on a message that the classifier gives lower odds of an idea.
 _POSSIBLE = 0.01
+_MAY_BE_SEVERAL = 0.1
 _IDEAS = (Intent.PITCH, Intent.REVISE)
 _CLAUSE = re.compile(r"[.;,!] | and (?=(?:then|i|we|have|got|want)\b)", re.IGNORECASE)
 _MOST_CLAUSES = 6
@@ -56,10 +59,18 @@ class Router:
             return self._best_effort("classifier", "direct", guess, message)
         yield WorkingEvent(text="Mothback is reading your message")
         conversation, may_be_an_idea = context.conversation, guess.share(_IDEAS) >= _POSSIBLE
+        prizes = context.view.pack.prizes
+        several = guess.odds[Intent.SEVERAL] >= _MAY_BE_SEVERAL
+        parts = self._by_clause(message) if several else ()
+        likely = [*dict.fromkeys(wish.intent for wish in parts)] or guess.likely
         for rung, temperature in _RUNGS.items():
-            request = understanding_request(message, conversation, guess.likely, temperature)
-            heard = context.brain.fill(request, Wishes)
-            wishes = checked(heard.root, message, conversation) if heard else []
+            request = understanding_request(message, conversation, likely, temperature)
+            with closing(context.brain.listen(request)) as texts:
+                wishes = checked(read_wishes(texts, several=several), message, conversation)
+            if len(wishes) > 1:
+                wishes = [
+                    w for w in wishes if w.intent != Intent.GOALS or prizes_named(prizes, w.text)
+                ]
             if len(wishes) == 1 and wishes[0].intent in _IDEAS and not may_be_an_idea:
                 break
             if wishes:
@@ -83,7 +94,7 @@ class Router:
         elif intent is Intent.PITCH or guess.confidence >= _LIKELY:
             return _whole(routed_by, intent, message, rung)
         else:
-            choices = guess.likely[:2]
+            choices = [*dict.fromkeys((intent, *guess.likely))][:2]
         return Route(routed_by, tuple(Wish(intent=each, text=message) for each in choices), "asked")
 
     def _by_clause(self, message: str) -> tuple[Wish, ...]:

@@ -1,9 +1,10 @@
 """Asks the brain what a message wants, and checks its answer against the builder's words."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
-from pydantic import Field, JsonValue, RootModel
+from pydantic import Field, JsonValue, RootModel, ValidationError
 
 from almanac_advisor.board import active_idea
 from almanac_advisor.memory import last_turn
@@ -17,6 +18,7 @@ _MOST_WISHES = 4
 _PITCH_CHARS, _MESSAGE_CHARS, _LINE_CHARS = 400, 600, 100
 # A revision may bring this many words that neither the pitch nor the message has.
 _MOST_NEW_STEMS = 5
+_LEAST_BORROWED_STEMS = 2
 # A pitch may lose this many of the message's.
 _MOST_PREAMBLE_STEMS = 3
 
@@ -57,8 +59,8 @@ _TASK = "\n".join(
     (
         "Say what a hackathon builder's Message wants. Most want one thing. The intents:",
         *(f"{intent}: {meaning}" for intent, meaning in _MEANINGS.items()),
-        "The right intent is nearly always among Likely. Leave text empty, unless the intent needs "
-        "one or there are several: then quote each one's part of the Message.",
+        "Likely holds guesses: choose the one that fits, and never list them all. Leave text empty, "
+        "unless the intent needs one or the Message has several parts: then quote each part.",
     )
 )
 _SCHEMA: dict[str, JsonValue] = {
@@ -89,24 +91,31 @@ def _question(idea: str, screen: str, before: str, message: str, likely: str) ->
 
 _QUIZ = "turn my lecture notes into a quiz"
 _EXAMPLES = {
-    _question(_QUIZ, "Quiz Owl", "", "could it also read the questions aloud", "advice, revise"): (
-        as_answer(("revise", "Turns lecture notes into a quiz and reads the questions aloud."))
-    ),
+    _question(
+        _QUIZ, "Quiz Owl", "", "could it also read the questions aloud", "advice, revise, plan"
+    ): (as_answer(("revise", "Turns lecture notes into a quiz and reads the questions aloud."))),
     _question(_QUIZ, "Quiz Owl", "", "does it handle maths?", "advice, ask_project, revise"): (
         as_answer(("ask_project", ""))
     ),
-    _question("", "", "", "I do Rust, have two evenings, aiming at Best Demo", "time, skills"): (
-        as_answer(("skills", "Rust"), ("time", "two evenings"), ("goals", "Best Demo"))
-    ),
-    _question(_QUIZ, "", "", "right, other thing: a kettle that nags you", "revise, pitch"): (
+    _question(
+        "", "", "", "I do Rust, have two evenings, aiming at Best Demo", "skills, time, goals"
+    ): (as_answer(("skills", "Rust"), ("time", "two evenings"), ("goals", "Best Demo"))),
+    _question(_QUIZ, "", "", "right, other thing: a kettle that nags you", "pitch, revise, save"): (
         as_answer(("pitch", "a kettle that nags you"))
     ),
     _question("", "", "is there a sponsor award?", "and who can get it", "ask_project, rules"): (
         as_answer(("rules", ""))
     ),
     _question(
-        "a bot that finds cheap flights", "Fare Fox", "", "fine, trains then, not planes", "revise"
+        "a bot that finds cheap flights",
+        "Fare Fox",
+        "",
+        "mine could do trains then",
+        "pitch, revise",
     ): as_answer(("revise", "A bot that finds cheap train tickets.")),
+    _question(_QUIZ, "", "", "same but for wine labels, not lectures", "revise, pitch, search"): (
+        as_answer(("revise", "Turns wine labels into a quiz."))
+    ),
     _question("", "Pill Pal", "anything for nurses?", "what about vets", "revise, search"): (
         as_answer(("search", "vets"))
     ),
@@ -141,6 +150,27 @@ def understanding_request(
     )
 
 
+def read_wishes(texts: Iterable[str], *, several: bool) -> list[Wish]:
+    """Reads the brain's answer. Unless there may be `several`, it stops at the first wish.
+
+    A small model goes on to list its other guesses, which would each be acted on.
+    """
+    written = ""
+    for text in texts:
+        written += text
+        for end in () if several else re.finditer("}", written):
+            if wishes := _parsed(f"{written[: end.end()]}]"):
+                return wishes
+    return _parsed(written)
+
+
+def _parsed(text: str) -> list[Wish]:
+    try:
+        return Wishes.model_validate_json(text).root
+    except ValidationError:
+        return []
+
+
 def checked(wishes: Sequence[Wish], message: str, conversation: Conversation) -> list[Wish]:
     """Returns the wishes that the message bears out, those about the builder first."""
     said, active = stems(message), active_idea(conversation)
@@ -149,10 +179,15 @@ def checked(wishes: Sequence[Wish], message: str, conversation: Conversation) ->
         intent, told = wish.intent, stems(wish.text)
         is_quoted = bool(told) and told <= said
         is_the_pitch = intent is Intent.PITCH and len(said - told) <= _MOST_PREAMBLE_STEMS
+        old = stems(active.pitch) if active else set()
+        is_revised = (told - old) & said and len(told - old - said) <= _MOST_NEW_STEMS
+        # A pitch that the brain could only word by borrowing from the idea is a revision of it.
+        borrows = len((told - said) & old) >= _LEAST_BORROWED_STEMS
+        if intent is Intent.PITCH and is_revised and borrows:
+            intent = Intent.REVISE
         if intent is Intent.REVISE and active:
-            old = stems(active.pitch)
-            is_revised = told != old and told & said and len(told - old - said) <= _MOST_NEW_STEMS
-            text = wish.text if is_revised else ""
+            # Dropping a part of the idea adds no word to it.
+            text = wish.text if is_revised or (told and told < old and (old - told) & said) else ""
         elif is_quoted and (len(wishes) > 1 or intent is Intent.SEARCH or is_the_pitch):
             text = wish.text
         else:

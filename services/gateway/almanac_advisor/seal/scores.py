@@ -75,7 +75,7 @@ def score_idea(check: Check, reading: Reading, builder: Builder, sketch: Sketch 
         "feasibility": _feasibility(reading, builder, sketch),
     }
     if sketch:
-        tallies["delight"].open_with(f"Its user gets {sketch.result}.")
+        tallies["delight"].open_with(f"What comes of it: {sketch.result}.")
         tallies["ai_necessity"].open_with(f"The {sketch.model} must {sketch.job}.")
     scores = {name: tally.discount(padding[name]).done() for name, tally in tallies.items()}
     prize_fit = _prize_fit(reading, builder, scores).discount(padding["prize_fit"])

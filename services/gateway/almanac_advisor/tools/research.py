@@ -83,7 +83,9 @@ def _finding(check: Check, context: TurnContext) -> Brief:
 def _opening(idea: Idea, check: Check, is_revision: bool) -> str:
     if is_revision and idea.earlier:
         was = idea.earlier[-1].total
-        moved = f" Its seal goes from {was:g} to {check.total:g}." if was else ""
+        moved = (
+            f" Its seal goes from {was:g} to {check.total:g}." if was and was != check.total else ""
+        )
         return f"Your idea now reads: “{sentence(clip(idea.pitch, _QUOTED_CHARS))}”{moved} "
     openings = _ECHO_OPENINGS if check.echoes else _UNWRITTEN_OPENINGS
     draw = zlib.crc32(check.idea.encode())

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from threading import Event
 
-from pydantic import ValidationError
-
 from almanac_advisor.replies.brief import Cue
 from almanac_advisor.replies.facts import FactCheck
 from almanac_advisor.replies.sentences import split_sentences
@@ -16,7 +14,7 @@ from almanac_advisor.routing.arguments import action_for
 from almanac_advisor.routing.classifier import Classifier
 from almanac_advisor.routing.intents import Wish
 from almanac_advisor.routing.router import Router
-from almanac_advisor.routing.understanding import Wishes, checked, understanding_request
+from almanac_advisor.routing.understanding import checked, read_wishes, understanding_request
 from almanac_advisor.tools.definition import finished
 from almanac_cli.training.bakeoff.cases import Cases, Verdict
 from almanac_cli.training.messages import NO_TOOL, Labelled
@@ -95,11 +93,7 @@ class Judges:
             message, conversation = labelled.message, labelled.conversation
             guess = Router(self.classifier).guess(message, self.cases.context_for(labelled))
             request = understanding_request(message, conversation, guess.likely)
-            try:
-                heard = Wishes.model_validate_json(written(request))
-            except ValidationError:
-                return None
-            wishes = checked(heard.root, message, conversation)
+            wishes = checked(read_wishes([written(request)], several=False), message, conversation)
             return self._call(wishes, labelled) if wishes else None
 
         def speak(cue: Cue) -> Speech:
