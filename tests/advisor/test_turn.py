@@ -229,7 +229,7 @@ def test_all_of_a_turns_calls_are_made_while_the_gpu_is_held_once(make_advisor, 
 
     visitor = pitched(make_advisor(holding=holding))
     calls_at.clear()
-    brain.scripts = [[{"people": "shoppers", "setting": "buying food"}]]
+    brain.scripts = [[{"people": "shoppers", "troubles": ["Bags split."]}]]
     visitor.say("write bolder")
     assert calls_at == [0, len(brain.requests)] and len(brain.requests) > 1
 

@@ -16,17 +16,18 @@ SKETCH = {
 
 
 def draft(title, pitch):
-    return [{"problem": "Lorry drivers have nobody to ask.", "pitch": pitch, "title": title}]
+    return [{"pitch": pitch, "title": title}]
 
 
-SETTING = [{"people": "lorry drivers", "setting": "driving by night"}]
-PARKING = draft("Last Bay", "Truckers say where they are, and hear which lay-by still has room.")
+TROUBLES = [{"people": "lorry drivers", "troubles": [f"Trouble {n}." for n in range(4)]}]
+PARKING = draft("Last Bay", "An app that finds lorry drivers a free parking space for the night.")
 
 
-def test_only_fresh_gaps_that_pass_the_verdict_are_offered(visitor, brain):
+def test_only_fresh_gaps_that_pass_the_verdict_are_offered(visitor, brain, checks):
+    checks.changes = {"sure": True}
     visitor.say(NEW_IDEA)
     brain.scripts = [
-        SETTING,
+        TROUBLES,
         draft("Reworded", f"{NEW_IDEA}, by phone"),
         draft("Built", BUILT_IDEA),
         draft("Linked", "Truckers visit https://example.org to find a mechanic who is awake."),
@@ -42,9 +43,10 @@ def test_only_fresh_gaps_that_pass_the_verdict_are_offered(visitor, brain):
     assert all("lorry drivers" in seed and NEW_IDEA not in seed for seed in seeds)
 
 
-def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain):
+def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain, checks):
+    checks.changes = {"sure": True}
     visitor.say(NEW_IDEA)
-    brain.scripts = [SETTING, PARKING, [HANG]]
+    brain.scripts = [TROUBLES, PARKING, [HANG]]
     events = visitor.stream("write bolder")
     assert next(event for event in events if event.type == "gap").gap.title == "Last Bay"
     events.close()
@@ -53,7 +55,7 @@ def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain):
 def test_gaps_are_written_for_the_builder_and_their_prize(visitor, brain):
     visitor.press("update_profile", field="skills", value="Unity")
     visitor.press("set_goals", goals=["offgrid"])
-    brain.scripts = [SETTING]
+    brain.scripts = [TROUBLES]
     visitor.press("find_whitespace", **{"for": NEW_IDEA})
     assert "Builder: Unity; Off the Grid" in brain.requests[1].messages[-1].content
 

@@ -20,7 +20,11 @@ CONFIG = {
     "labels": LABELS,
     "sample_rate": 16_000,
     "model_defaults": {"enc_hidden": 16, "pred_hidden": 8},
-    "preprocessor": {"_target_": f"{MODULES}.AudioToMelSpectrogramPreprocessor", "features": 80},
+    "preprocessor": {
+        "_target_": f"{MODULES}.AudioToMelSpectrogramPreprocessor",
+        "features": 80,
+        "window_stride": 0.01,
+    },
     "encoder": {
         "_target_": f"{MODULES}.ConformerEncoder",
         "feat_in": 80,

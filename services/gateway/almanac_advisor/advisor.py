@@ -87,6 +87,8 @@ class Advisor:
 
     def warm_up_brain(self) -> None:
         """Has the brain read the beginnings of its commonest prompts, which it then keeps."""
+        if self._brain.status().state != "ready":
+            return
         understanding = understanding_request("", blank_conversation(DEFAULT_FIELD), ())
         for request in (answer_request(Cue("", ())), understanding):
             list(self._brain.stream(request.model_copy(update={"max_tokens": 1}), Event()))

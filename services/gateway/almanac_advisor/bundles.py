@@ -38,7 +38,6 @@ def _imported(turn: Turn, number: int) -> Turn:
             "id": str(number),
             "message": turn.message[:MAX_IDEA_CHARS],
             "reply": turn.reply[:MAX_IDEA_CHARS],
-            "cited": (),
             "card": _well_formed(turn.card),
             "trace": turn.trace.model_copy(update={"tool": tool}),
             "imported": True,

@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache, partial
@@ -98,8 +99,9 @@ def _warm_up_advisor(wiring: Wiring) -> None:
     # The first turn that needs any of this tries again.
     with suppress(AlmanacError):
         wiring.advisor.warm_up()
-        if isinstance(wiring.brain, Loadable) and not wiring.on_gpu:
-            wiring.brain.load()
+        if not wiring.on_gpu:
+            while wiring.brain.status().state == "loading":
+                time.sleep(_RETRY_SECONDS)
             wiring.advisor.warm_up_brain()
 
 

@@ -274,12 +274,12 @@ def test_the_requirements_resolve_under_the_space_builders_pins(model_set):
 @pytest.mark.full
 @pytest.mark.timeout(3600)
 def test_a_compact_space_runs_in_a_clean_environment(tmp_path, home, hub, test_cache):
-    models.download(*models.compact())
+    """With a smaller brain on the same runtime: on a CPU, granite unquantised takes 12 GB."""
+    models.download(*models.compact(), models.SMOLLM)
     (home / "cache").symlink_to(test_cache)
     folder = tmp_path / "space"
-    done = almanac(
-        "space", "build", folder, env={"ALMANAC_MODELS": "compact", "HF_ENDPOINT": hub.url}
-    )
+    compact = {"ALMANAC_MODELS": "compact", "ALMANAC_BRAIN_MODEL": models.SMOLLM}
+    done = almanac("space", "build", folder, env=compact | {"HF_ENDPOINT": hub.url})
     assert "could not be crawled" in done.stderr
     shutil.rmtree(home)
     programs = installs.clean_environment(

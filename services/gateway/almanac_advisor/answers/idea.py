@@ -72,7 +72,7 @@ def which_track(context: TurnContext) -> Brief:
 
 
 def reaction(context: TurnContext) -> Brief:
-    """Answers a sigh or a doubt with where things stand. Half of a small model's tries are filler."""
+    """Answers a sigh or a doubt with where things stand. A small model writes filler here."""
     conversation, active = context.conversation, active_idea(context.conversation)
     if conversation.shown.gaps:
         return Brief("Fair enough. Tell me what you care about, and I will look for gaps there.")

@@ -6,9 +6,9 @@ from almanac_advisor.words import FUNCTION_WORDS, words
 
 _SEARCHING = """
 actually already anybody anyone anything app apps around browse build building builders built check
-curious dealing demos did doing done else well entries entry exist existing exists field find folks hackathon
-hey hmm involve involving know kind list look looking lookup made make making mothback far
-people project projects pull related regarding search see show similar someone somebody space
+curious dealing demos did doing done else well entries entry exist existing exists field find folks
+hackathon hey hmm involve involving know kind list look looking lookup made make making mothback
+far people project projects pull related regarding search see show similar someone somebody space
 spaces stuff submission submissions submitted tackle tackled tackling teams tell theres tools topic
 tried use used uses using want wondering wood work worked working yet covering focused help helps
 everything pages page thanks deal

@@ -24,7 +24,8 @@ _MOST_PREAMBLE_STEMS = 3
 
 _MEANINGS = {
     Intent.PITCH: "describes a thing to build that is unrelated to the Idea. text: that thing",
-    Intent.REVISE: "changes, narrows, extends or moves the Idea to another subject. text: the whole Idea, rewritten",
+    Intent.REVISE: "changes, narrows, extends or moves the Idea to another subject. "
+    "text: the whole Idea, rewritten",
     Intent.UNDO: "takes the last change back",
     Intent.SWITCH: "returns to another of their own ideas",
     Intent.SAVE: "saves or renames an idea or a gap",
@@ -59,8 +60,8 @@ _TASK = "\n".join(
     (
         "Say what a hackathon builder's Message wants. Most want one thing. The intents:",
         *(f"{intent}: {meaning}" for intent, meaning in _MEANINGS.items()),
-        "Likely holds guesses: choose the one that fits, and never list them all. Leave text empty, "
-        "unless the intent needs one or the Message has several parts: then quote each part.",
+        "Likely holds guesses: choose the one that fits, and never list them all. Leave text "
+        "empty, unless the intent needs one or the Message has several parts: then quote each part.",
     )
 )
 _SCHEMA: dict[str, JsonValue] = {
