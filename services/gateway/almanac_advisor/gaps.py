@@ -30,13 +30,13 @@ _MOST_SHARED = 0.55
 _PITCH_CHARS, _SEED_CHARS = 240, 200
 
 _TROUBLES_TASK = (
-    f"Name the people whom an Idea serves. Then list {_TRIES} other troubles that they have in "
-    "the same place or activity, which the Idea does not solve. Each is a specific mishap or chore, and "
-    "unlike the others."
+    f"Name the people whom an Idea serves, with their place or activity. Then list {_TRIES} other "
+    "troubles that they have there, which the Idea does not solve and an app could. Each is a "
+    "specific mishap or chore, and unlike the others."
 )
 _GAP_TASK = (
-    "Pitch a weekend hackathon project that solves the Trouble with a small AI model, from a "
-    "photo, a recording or a text. Say in one plain sentence what the user gives and what they get."
+    "Pitch the simplest app that would really end the Trouble for these People. Say in one plain "
+    "sentence what the user does and what they get. Keep to the Trouble's own subject."
 )
 
 
@@ -52,7 +52,7 @@ class _Draft(Value):
 
 _TROUBLES = {
     labelled(Idea="an app that books the park's tennis courts"): _Troubles(
-        people="tennis players",
+        people="tennis players on public courts",
         troubles=(
             "Broken nets go unreported for weeks.",
             "They lose count of the score in a long game.",
@@ -63,13 +63,17 @@ _TROUBLES = {
     )
 }
 _DRAFTS = {
-    labelled(People="tennis players", Trouble="They lose count of the score."): _Draft(
+    labelled(
+        People="tennis players on public courts", Trouble="They lose count of the score."
+    ): _Draft(
         pitch="Tennis players call out each point, and a phone by the net keeps the score and "
         "says who serves.",
         title="Net Clerk",
     ),
-    labelled(People="allotment holders", Trouble="Seed packets pile up past their date."): _Draft(
-        pitch="Allotment holders photograph their seed tin, and get a list of what to sow first, "
+    labelled(
+        People="gardeners on an allotment", Trouble="Seed packets pile up past their date."
+    ): _Draft(
+        pitch="Gardeners photograph their seed tin, and get a list of what to sow first, "
         "swap or throw out.",
         title="Seed Tin",
     ),

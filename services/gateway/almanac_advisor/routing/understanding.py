@@ -61,7 +61,7 @@ _TASK = "\n".join(
         "Say what a hackathon builder's Message wants. Most want one thing. The intents:",
         *(f"{intent}: {meaning}" for intent, meaning in _MEANINGS.items()),
         "Likely holds guesses: choose the one that fits, and never list them all. Leave text "
-        "empty, unless the intent needs one or the Message has several parts: then quote each part.",
+        "empty, unless the intent needs one or the Message has several parts: then quote each.",
     )
 )
 _SCHEMA: dict[str, JsonValue] = {
