@@ -95,7 +95,7 @@ def test_the_brain_takes_the_preamble_off_a_pitch(visitor, brain):
 @pytest.mark.parametrize(("confidence", "routed_by"), [(0.84, "brain"), (0.85, "classifier")])
 def test_a_plainly_worded_message_skips_the_brain(visitor, brain, torn, confidence, routed_by):
     torn(confidence)
-    brain.scripts = [heard(list="")]
+    brain.scripts = [SEARCH]
     assert visitor.say("anything at all").tool.routed_by == routed_by
 
 

@@ -82,6 +82,13 @@ def test_a_revision_that_the_brain_cannot_word_leaves_the_pitch_alone(visitor, b
     assert [idea.pitch for idea in visitor.state.board] == [NEW_IDEA]
 
 
+def test_a_revision_that_keeps_nothing_is_a_new_idea(visitor, brain):
+    visitor.say(NEW_IDEA)
+    brain.scripts = [heard(revise=OTHER_IDEA)]
+    visitor.say(f"or maybe {OTHER_IDEA}")
+    assert [idea.pitch for idea in visitor.state.board] == [NEW_IDEA, OTHER_IDEA]
+
+
 def test_going_back_to_an_idea_makes_it_active_and_adds_no_copy(visitor):
     visitor.say(BUILT_IDEA)
     visitor.say(NEW_IDEA)

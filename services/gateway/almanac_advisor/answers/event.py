@@ -5,7 +5,7 @@ from almanac_advisor.memory import last_turn
 from almanac_advisor.prizes import prizes_named
 from almanac_advisor.replies.brief import Brief, Cue
 from almanac_advisor.tools.definition import TurnContext
-from almanac_advisor.words import sentence, stems
+from almanac_advisor.words import sentence, stems, words
 from almanac_contracts.packs import EventPack, Prize
 
 _ABOUT_ANY_RULE = "allowed event hackathon need explain mean project require rule tell use"
@@ -49,13 +49,18 @@ def about(question: str, context: TurnContext, passages: Passages) -> Brief:
     # "How much is it?" is about the prize that was just spoken of.
     recalled = prizes_named(pack.prizes, last.reply) if last and before and not last.cited else []
     if about_prizes := named or [*map(_about_prize, recalled if len(recalled) == 1 else ())]:
-        rules = passages.rank(question, known[: len(pack.rules)]) if pack.rules else []
+        rest = " ".join(word for word in words(question) if not stems(word) & stems(names))
+        rules = passages.rank(rest, known[: len(pack.rules)]) if pack.rules else []
+        for rule in rules[:1] if prizes else ():
+            if rule.fit >= _GOOD_FIT and set(prizes) <= set(prizes_named(pack.prizes, rule.text)):
+                return Brief(rule.text)
         evidence = (*about_prizes, *(rule.text for rule in rules[:1] if rule.fit >= _FAIR_FIT))
         return Brief(cue=Cue(question, evidence, " ".join(evidence), before))
 
     best, *others = passages.rank(question, known)
     rivals = [other.text for other in others[:1] if best.fit - other.fit < _CLEAR_LEAD]
-    if best.fit >= _GOOD_FIT and not rivals:
+    points_back = before and {"that", "those"} & set(words(question))
+    if best.fit >= _GOOD_FIT and not (rivals or points_back):
         return Brief(best.text)
     leaning = [passages.rank(f"{before} {question}", known)[0].text] if before else []
     otherwise = best.text if best.fit >= _GOOD_FIT else f"{_NEAREST} {best.text}"

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -55,11 +55,9 @@ class Guess:
 
     @property
     def likely(self) -> list[Intent]:
-        odds = self.odds | {Intent.REVISE: self.odds[Intent.REVISE] * _REVISIONS_UNDERRATED}
+        boost = _REVISIONS_UNDERRATED if self.intent is Intent.PITCH else 1
+        odds = self.odds | {Intent.REVISE: self.odds[Intent.REVISE] * boost}
         return sorted(self._ranked, key=lambda intent: -odds[intent])[:_LIKELY]
-
-    def share(self, intents: Iterable[Intent]) -> float:
-        return sum(self.odds[intent] for intent in intents)
 
     def taking(self, impossible: Intent, meant: Intent) -> "Guess":
         """Returns the guess with the odds of one intent given to another."""

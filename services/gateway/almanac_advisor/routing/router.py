@@ -21,8 +21,9 @@ from almanac_contracts.events import TurnEvent, WorkingEvent
 _PLAIN = 0.85
 # Under this the builder is asked, since the classifier is then more often wrong than right.
 _LIKELY = 0.3
-# The brain cannot change the board on a message that the classifier gives lower odds of an idea.
-_POSSIBLE = 0.01
+# The brain chooses among intents with at least this share of the best one's odds. Where it strays
+# further, the classifier is more often right.
+_RIVAL = 0.35
 _MAY_BE_SEVERAL = 0.1
 _IDEAS = (Intent.PITCH, Intent.REVISE)
 _CLAUSE = re.compile(r"[.;,!] | and (?=(?:then|i|we|have|got|want)\b)", re.IGNORECASE)
@@ -58,7 +59,7 @@ class Router:
         if not context.brain.is_ready():
             return self._best_effort("classifier", "direct", guess, message)
         yield WorkingEvent(text="Mothback is reading your message")
-        conversation, may_be_an_idea = context.conversation, guess.share(_IDEAS) >= _POSSIBLE
+        conversation = context.conversation
         prizes = context.view.pack.prizes
         several = guess.odds[Intent.SEVERAL] >= _MAY_BE_SEVERAL
         parts = self._by_clause(message) if several else ()
@@ -71,7 +72,7 @@ class Router:
                 wishes = [
                     w for w in wishes if w.intent != Intent.GOALS or prizes_named(prizes, w.text)
                 ]
-            if len(wishes) == 1 and wishes[0].intent in _IDEAS and not may_be_an_idea:
+            if len(wishes) == 1 and not _is_credible(wishes[0].intent, guess, message):
                 break
             if wishes:
                 return Route("brain", tuple(wishes), rung)
@@ -106,6 +107,12 @@ class Router:
             if guess.intent.tool and (is_plain or guess.intent in (*PROFILE, Intent.GOALS)):
                 wishes.append(Wish(intent=guess.intent, text=clause))
         return tuple(sorted(wishes, key=lambda wish: wish.intent not in PROFILE))
+
+
+def _is_credible(intent: Intent, guess: Guess, message: str) -> bool:
+    if guess.intent in _IDEAS and (intent in _IDEAS or opens_as_a_question(message)):
+        return True
+    return guess.odds[intent] >= _RIVAL * guess.odds[guess.intent]
 
 
 def _is_plain(guess: Guess, message: str, context: TurnContext) -> bool:

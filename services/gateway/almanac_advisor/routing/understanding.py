@@ -186,6 +186,9 @@ def checked(wishes: Sequence[Wish], message: str, conversation: Conversation) ->
         borrows = len((told - said) & old) >= _LEAST_BORROWED_STEMS
         if intent is Intent.PITCH and is_revised and borrows:
             intent = Intent.REVISE
+        # And a revision that keeps nothing of the idea is a new one, which must not replace it.
+        elif intent is Intent.REVISE and active and is_quoted and not told & old:
+            intent, is_the_pitch = Intent.PITCH, len(said - told) <= _MOST_PREAMBLE_STEMS
         if intent is Intent.REVISE and active:
             # Dropping a part of the idea adds no word to it.
             text = wish.text if is_revised or (told and told < old and (old - told) & said) else ""
