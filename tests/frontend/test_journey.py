@@ -102,6 +102,30 @@ def test_an_idea_on_the_board_is_renamed_checked_again_and_struck_out(reader, pa
     expect(page.locator("#ideas li")).to_have_count(0)
 
 
+def test_an_answer_cites_its_page_and_is_read_aloud_and_a_revision_is_undone(reader, page):
+    reader.open()
+    reader.say(BUILT)
+    reader.say("does theirs read the tax too?")
+    page.locator(".sources .folio").last.click()
+    expect(page.locator(".cited:popover-open")).to_contain_text("Receipt Scanner")
+    page.keyboard.press("Escape")
+    with page.expect_response("**/speech", timeout=120_000) as speech:
+        reader.press("Read aloud")
+    assert speech.value.ok
+    reader.press("Stop reading")
+    page.screenshot(path="/work/scratch/s1.png")
+
+    reader.turn_to("Board")
+    reader.press("Edit")
+    page.get_by_label("Pitch").fill(NEW)
+    reader.press("Save")
+    page.get_by_text("1 earlier version").click()
+    expect(page.locator(".versions li")).to_have_text(BUILT)
+    page.screenshot(path="/work/scratch/s2.png")
+    reader.act("Undo the last change")
+    expect(page.locator("#leaf").get_by_role("heading", name="Echo")).to_be_visible()
+
+
 def test_a_correction_is_a_margin_note_that_can_be_undone(reader, page):
     reader.open()
     reader.say("a bird song diary for walkers built on mini cpm")

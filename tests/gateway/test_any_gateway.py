@@ -28,7 +28,7 @@ from tests.support.speech import IDEA, speak
 def test_a_builder_gets_from_a_pitch_to_a_plan(gateway):
     conversation = hold_a_conversation(gateway)
     assert [idea["pitch"] for idea in conversation["board"]] == [RECEIPTS]
-    assert len(conversation["turns"]) == 3
+    assert len(conversation["turns"]) == 4
     assert brain_spoke(conversation)
 
 
@@ -36,6 +36,15 @@ def test_the_card_comes_before_the_reply_and_the_tokens_make_up_the_reply(gatewa
     events = turn(gateway, RECEIPTS)
     assert [event["type"] for event in events[:5]] == ["start", "tool", "nearest", "card", "token"]
     assert "".join(token["text"] for token in of_type(events, "token")) == events[-1]["reply"]
+
+
+def test_only_mothbacks_own_replies_are_read_aloud(gateway):
+    session = f"/api/sessions/{turn(gateway, 'hello')[0]['session_id']}"
+    (said,) = gateway.get(session).json()["turns"]
+    speech = gateway.post(f"{session}/turns/{said['id']}/speech")
+    assert (speech.headers["content-type"], len(speech.content) > 5_000) == ("audio/mpeg", True)
+    copy = gateway.post("/api/sessions/import", json=gateway.get(f"{session}/export").json()).json()
+    assert gateway.post(f"/api/sessions/{copy['session_id']}/turns/0/speech").status_code == 404
 
 
 def test_a_stopped_reply_still_ends_with_done(gateway):
