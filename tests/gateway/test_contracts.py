@@ -36,7 +36,8 @@ def test_a_running_gateway_describes_its_events_and_none_of_gradios_routes(lapto
     assert all(re.match(r"/(api/|v1/|healthz|readyz|metrics)", path) for path in served["paths"])
     stream = served["paths"]["/api/agent-turn"]["post"]["responses"]["200"]["content"]
     events = stream["application/x-ndjson"]["schema"]["discriminator"]["mapping"]
-    assert set(events) == {"start", "tool", "nearest", "card", "token", "notice", "done", "error"}
+    progress = {"tool", "nearest", "working", "gap"}
+    assert set(events) == {"start", *progress, "card", "token", "notice", "done", "error"}
     assert "HTTPValidationError" not in json.dumps(served)
 
 
