@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 # The tests run a dozen servers at once, and thread pools that spin would starve each other.
 PYTEST := PYTHONUNBUFFERED=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --verbose --durations 10
+# These leave gigabytes in their workers, and do not fit in 24 GB beside the lab that others start.
+MODEL_TESTS := tests/asr tests/brain tests/cli tests/embed tests/tts
 # Built for an AMX Xeon by GCC 12, llama.cpp dies of an illegal instruction on a quantised model.
 export CMAKE_ARGS ?= -DGGML_NATIVE=OFF
 PRECOMPUTED := libs/almanac_search/precomputed
@@ -22,10 +24,11 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 test: lint test-tools
-	$(PYTEST)
+	$(PYTEST) $(addprefix --ignore=,$(MODEL_TESTS))
+	$(PYTEST) $(MODEL_TESTS)
 
-test-full: lint test-tools
-	$(PYTEST) -m "full or not full"
+test-full: test
+	$(PYTEST) -m full
 
 test-tools: .venv/.dev
 	scripts/install-system-tools

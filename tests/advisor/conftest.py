@@ -3,6 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from almanac_advisor.advisor import Advisor
+from almanac_advisor.routing.classifier import Classifier, Guess
+from almanac_advisor.routing.intents import Intent
 from almanac_contracts.pages import Record
 from almanac_gateway.conversations.sqlite import SqliteConversations
 from almanac_index.build import Builder
@@ -47,6 +49,13 @@ def checks(library, monkeypatch):
 
     monkeypatch.setattr(view, "check", noted)
     return checks
+
+
+@pytest.fixture
+def may_revise(monkeypatch):
+    """Makes the classifier take each message for a pitch that may be a revision."""
+    odds = dict.fromkeys(Intent, 0.0) | {Intent.PITCH: 0.9, Intent.REVISE: 0.1}
+    monkeypatch.setattr(Classifier, "guess", lambda *_: Guess(odds))
 
 
 @pytest.fixture

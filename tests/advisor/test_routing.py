@@ -79,14 +79,14 @@ def test_each_rung_of_the_ladder_ends_in_a_card(
 
 
 @pytest.mark.parametrize("text", ["a tarot deck", "a tarot deck for astronauts who drive lorries"])
-def test_the_brain_can_neither_cut_nor_reword_a_pitch(visitor, brain, text):
+def test_the_brain_can_neither_cut_nor_reword_a_pitch(visitor, brain, may_revise, text):
     visitor.say(BUILT_IDEA)
     brain.scripts = [heard(pitch=text)]
     assert visitor.say(f"new one, {NEW_IDEA}").card["idea"] == f"new one, {NEW_IDEA}"
     assert len(brain.requests) == 1
 
 
-def test_the_brain_takes_the_preamble_off_a_pitch(visitor, brain):
+def test_the_brain_takes_the_preamble_off_a_pitch(visitor, brain, may_revise):
     visitor.say(BUILT_IDEA)
     brain.scripts = [heard(pitch=NEW_IDEA)]
     assert visitor.say(f"scrap that, new one: {NEW_IDEA}").card["idea"] == NEW_IDEA

@@ -82,7 +82,7 @@ def test_a_revision_that_the_brain_cannot_word_leaves_the_pitch_alone(visitor, b
     assert [idea.pitch for idea in visitor.state.board] == [NEW_IDEA]
 
 
-def test_a_revision_that_keeps_nothing_is_a_new_idea(visitor, brain):
+def test_a_revision_that_keeps_nothing_is_a_new_idea(visitor, brain, may_revise):
     visitor.say(NEW_IDEA)
     brain.scripts = [heard(revise=OTHER_IDEA)]
     visitor.say(f"or maybe {OTHER_IDEA}")

@@ -95,11 +95,11 @@ def test_an_idea_on_the_board_is_renamed_checked_again_and_struck_out(reader, pa
     page.get_by_label("Name").fill("Slip Sorter")
     page.get_by_label("Pitch").fill(BUILT)
     reader.press("Save")
-    expect(page.locator("#ideas li")).to_contain_text(re.compile("Slip Sorter.*Echo"))
+    expect(page.locator("#ideas > li")).to_contain_text(re.compile("Slip Sorter.*Echo"))
     expect(page.get_by_role("button", name="Slip Sorter")).to_be_focused()
     reader.press("Delete")
     reader.press("Strike it out")
-    expect(page.locator("#ideas li")).to_have_count(0)
+    expect(page.locator("#ideas > li")).to_have_count(0)
 
 
 def test_an_answer_cites_its_page_and_is_read_aloud_and_a_revision_is_undone(reader, page):

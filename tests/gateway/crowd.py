@@ -47,7 +47,7 @@ class Attempt:
                 for line in response.iter_lines() if response.is_success else ():
                     self.events.append(json.loads(line))
                     self.session_id = self.events[0]["session_id"]
-                    if self.ending == "card":
+                    if self.ending in ("card", "working"):
                         on_card()
         except (httpx.NetworkError, httpx.RemoteProtocolError):
             self.cut_off = True
@@ -60,7 +60,7 @@ class Attempt:
 class Crowd:
     """Each builder signs every message, so that a crossed conversation shows.
 
-    `hasty` builders press Stop as soon as they have their card, which keeps a short run short.
+    `hasty` builders press Stop at their card, or once the brain begins, which keeps a run short.
     """
 
     def __init__(self, urls, builders, seed, hasty):

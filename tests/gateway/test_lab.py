@@ -117,7 +117,7 @@ def test_with_the_brain_and_asr_down_verdicts_go_on_and_both_come_back(lab, firs
         assert first.get("/readyz").status_code == 200
         events = turn(first, RECEIPTS)
         assert cites_the_receipt_scanner(card(events))
-        assert of_type(events, "notice")
+        assert of_type(turn(first, "do I need a gpu?"), "notice")
         assert refusal(transcribe(first)) == (503, "model_unavailable")
     wait_until(lambda: set(states(lab.url("gateway")).values()) == {"ready"})
     assert brain_spoke(hold_a_conversation(first))

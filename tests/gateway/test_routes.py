@@ -57,7 +57,7 @@ def test_verdicts_and_turns_work_while_the_brain_loads(client):
     assert client.get("/api/status").json()["models"]["brain"]["state"] == "loading"
     events = turn(client, RECEIPTS)
     assert cites_the_receipt_scanner(card(events))
-    assert of_type(events, "notice")
+    assert of_type(turn(client, "do I need a gpu?"), "notice")
 
 
 def test_a_stream_is_ascii_and_tells_proxies_not_to_buffer_it(client):
@@ -112,6 +112,8 @@ def test_every_tool_has_a_route_that_gives_its_card(client, session):
     }
     assert [tool["name"] for tool in client.get("/api/tools").json()] == list(TOOLS)
     where = {"session_id": session.rpartition("/")[2]}
+    (idea,) = client.get(session).json()["board"]
+    arguments["research"]["revises"] = idea["id"]
     for name, tool in TOOLS.items():
         response = client.post(f"/api/tools/{name}", params=where, json=arguments.get(name, {}))
         tool.card.model_validate(response.raise_for_status().json())

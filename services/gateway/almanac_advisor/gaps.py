@@ -116,17 +116,17 @@ class GapWriter:
         """Returns the gaps, after telling of each. The bank's problems make up the number."""
         if not (query.for_idea and self.brain.is_ready()):
             return self.view.gaps(query)
-        yield WorkingEvent(text="Mothback is writing new pages, and checking each")
+        yield WorkingEvent(text="Mothback is thinking what else these people need")
         banked = self.view.gaps(query)
         gaps: list[Gap] = []
-        for gap in self._written(query.for_idea, query):
-            gaps.append(gap)
-            yield GapEvent(gap=gap)
+        for event in self._written(query.for_idea, query):
+            gaps += [event.gap] if isinstance(event, GapEvent) else []
+            yield event
             if len(gaps) == query.n:
                 break
         return [*gaps, *banked][: query.n]
 
-    def _written(self, idea: str, query: GapQuery) -> Iterator[Gap]:
+    def _written(self, idea: str, query: GapQuery) -> Iterator[GapEvent | WorkingEvent]:
         luck = zlib.crc32(f"{query.seed} {len(query.seen)}".encode()) // 2
         asked = labelled(Idea=clip(idea, _PITCH_CHARS))
         if not (
@@ -136,6 +136,7 @@ class GapWriter:
         titles, pitches = set(query.seen), [idea]
         builder = clip("; ".join(query.leanings), _SEED_CHARS)
         for trouble in found.troubles[:_TRIES]:
+            yield WorkingEvent(text="Mothback is writing a new page, to check it")
             asked = labelled(People=found.people, Builder=builder, Trouble=trouble)
             draft = self.brain.fill(_request(_GAP_TASK, _DRAFTS, asked, luck), _Draft)
             if not draft or draft.title in titles or not _is_fresh(draft, trouble, pitches):
@@ -144,7 +145,7 @@ class GapWriter:
             if check.verdict == "unwritten" and check.sure:
                 titles.add(draft.title)
                 pitches.append(draft.pitch)
-                yield _gap(draft, trouble, check)
+                yield GapEvent(gap=_gap(draft, trouble, check))
 
 
 def _is_fresh(draft: _Draft, trouble: str, others: list[str]) -> bool:

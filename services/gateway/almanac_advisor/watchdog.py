@@ -25,7 +25,7 @@ Texts = Generator[str, None, None]
 
 _GLANCE_SECONDS = 0.1
 # A brain that drips words gets this many times the patience for its whole answer.
-_PATIENCES_IN_ALL = 3
+_PATIENCES_IN_ALL = 1.5
 
 
 class SilentBrainError(ModelUnavailableError):

@@ -13,7 +13,6 @@ from almanac_advisor.routing.references import without_titles
 from almanac_advisor.routing.rules import by_rule
 from almanac_advisor.routing.understanding import checked, read_wishes, understanding_request
 from almanac_advisor.tools.definition import TurnContext
-from almanac_advisor.words import words
 from almanac_contracts.conversations import RoutedBy, Rung
 from almanac_contracts.events import TurnEvent, WorkingEvent
 
@@ -24,7 +23,7 @@ _LIKELY = 0.3
 # The brain chooses among intents with at least this share of the best one's odds. Where it strays
 # further, the classifier is more often right.
 _RIVAL = 0.35
-_MAY_BE_SEVERAL = 0.1
+_MAY_BE_SEVERAL, _MAY_REVISE = 0.1, 0.005
 _IDEAS = (Intent.PITCH, Intent.REVISE)
 _CLAUSE = re.compile(r"[.;,!] | and (?=(?:then|i|we|have|got|want)\b)", re.IGNORECASE)
 _MOST_CLAUSES = 6
@@ -54,17 +53,17 @@ class Router:
         guess = self.guess(message, context)
         if not (guess.intent.tool or self.classifier.could_be_talk(message)):
             return _whole("rule", Intent.PITCH, message)
-        if _is_plain(guess, message, context):
+        if _is_plain(guess, message):
             return _whole("classifier", guess.intent, message)
         if not context.brain.is_ready():
             return self._best_effort("classifier", "direct", guess, message)
-        yield WorkingEvent(text="Mothback is reading your message")
         conversation = context.conversation
         prizes = context.view.pack.prizes
         several = guess.odds[Intent.SEVERAL] >= _MAY_BE_SEVERAL
         parts = self._by_clause(message) if several else ()
         likely = [*dict.fromkeys(wish.intent for wish in parts)] or guess.likely
         for rung, temperature in _RUNGS.items():
+            yield WorkingEvent(text="Mothback is reading your message")
             request = understanding_request(message, conversation, likely, temperature)
             with closing(context.brain.listen(request)) as texts:
                 wishes = checked(read_wishes(texts, several=several), message, conversation)
@@ -115,7 +114,7 @@ def _is_credible(intent: Intent, guess: Guess, message: str) -> bool:
     return guess.odds[intent] >= _RIVAL * guess.odds[guess.intent]
 
 
-def _is_plain(guess: Guess, message: str, context: TurnContext) -> bool:
+def _is_plain(guess: Guess, message: str) -> bool:
     """Tells whether the classifier's word is enough.
 
     It takes most messages on an unfamiliar subject for pitches, revisions and questions included.
@@ -124,5 +123,4 @@ def _is_plain(guess: Guess, message: str, context: TurnContext) -> bool:
         return False
     if guess.intent is not Intent.PITCH:
         return True
-    stands_alone = not context.conversation.active or words(message)[0] in ("a", "an")
-    return stands_alone and not opens_as_a_question(message)
+    return guess.odds[Intent.REVISE] < _MAY_REVISE and not opens_as_a_question(message)

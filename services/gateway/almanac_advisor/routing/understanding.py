@@ -181,7 +181,9 @@ def checked(wishes: Sequence[Wish], message: str, conversation: Conversation) ->
         is_quoted = bool(told) and told <= said
         is_the_pitch = intent is Intent.PITCH and len(said - told) <= _MOST_PREAMBLE_STEMS
         old = stems(active.pitch) if active else set()
-        is_revised = (told - old) & said and len(told - old - said) <= _MOST_NEW_STEMS
+        is_revised = (
+            told & old and (told - old) & said and len(told - old - said) <= _MOST_NEW_STEMS
+        )
         # A pitch that the brain could only word by borrowing from the idea is a revision of it.
         borrows = len((told - said) & old) >= _LEAST_BORROWED_STEMS
         if intent is Intent.PITCH and is_revised and borrows:
