@@ -113,7 +113,6 @@ def test_an_answer_cites_its_page_and_is_read_aloud_and_a_revision_is_undone(rea
         reader.press("Read aloud")
     assert speech.value.ok
     reader.press("Stop reading")
-    page.screenshot(path="/work/scratch/s1.png")
 
     reader.turn_to("Board")
     reader.press("Edit")
@@ -121,7 +120,6 @@ def test_an_answer_cites_its_page_and_is_read_aloud_and_a_revision_is_undone(rea
     reader.press("Save")
     page.get_by_text("1 earlier version").click()
     expect(page.locator(".versions li")).to_have_text(BUILT)
-    page.screenshot(path="/work/scratch/s2.png")
     reader.act("Undo the last change")
     expect(page.locator("#leaf").get_by_role("heading", name="Echo")).to_be_visible()
 
