@@ -140,7 +140,9 @@ class Lab:
         if name == "vllm":
             model = ["--model", self._gguf, "--alias", command[0], "--special", "--jinja"]
             size = ["--ctx-size", command[command.index("--max-model-len") + 1], "--threads", 1]
-            return [TOOLS / "llama-server", *model, *size, "--port", port]
+            # It heeds a cancellation only between batches, and this build reads slowly.
+            batch = ["--batch-size", 32, "--ubatch-size", 32]
+            return [TOOLS / "llama-server", *model, *size, *batch, "--port", port]
         loopback = ["--bind", "127.0.0.1"] if name == "redis" else []
         return self._localised(name, command) + loopback
 

@@ -99,7 +99,7 @@ def _warm_up_advisor(wiring: Wiring) -> None:
     # The first turn that needs any of this tries again.
     with suppress(AlmanacError):
         wiring.advisor.warm_up()
-        if not wiring.on_gpu:
+        if isinstance(wiring.brain, Loadable) and not wiring.on_gpu:
             while wiring.brain.status().state == "loading":
                 time.sleep(_RETRY_SECONDS)
             wiring.advisor.warm_up_brain()

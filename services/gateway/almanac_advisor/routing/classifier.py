@@ -59,6 +59,11 @@ class Guess:
         odds = self.odds | {Intent.REVISE: self.odds[Intent.REVISE] * boost}
         return sorted(self._ranked, key=lambda intent: -odds[intent])[:_LIKELY]
 
+    def without(self, impossible: Intent) -> "Guess":
+        rest = self.odds | {impossible: 0}
+        total = sum(rest.values()) or 1
+        return Guess({intent: odds / total for intent, odds in rest.items()})
+
     def taking(self, impossible: Intent, meant: Intent) -> "Guess":
         """Returns the guess with the odds of one intent given to another."""
         return Guess(self.odds | {impossible: 0, meant: self.odds[meant] + self.odds[impossible]})

@@ -15,8 +15,9 @@ from almanac_advisor.routing.understanding import checked, read_wishes, understa
 from almanac_advisor.tools.definition import TurnContext
 from almanac_contracts.conversations import RoutedBy, Rung
 from almanac_contracts.events import TurnEvent, WorkingEvent
+from almanac_contracts.packs import phrases_in
 
-# A message is plainly worded if the classifier is this sure of it (docs/figures.md).
+# A message is plainly worded if the classifier is this sure of it.
 _PLAIN = 0.85
 # Under this the builder is asked, since the classifier is then more often wrong than right.
 _LIKELY = 0.3
@@ -79,6 +80,11 @@ class Router:
 
     def guess(self, message: str, context: TurnContext) -> Guess:
         guess = self.classifier.guess(without_titles(message, context.conversation))
+        # A message that calls an idea by a name of several words is about that idea.
+        board = context.conversation.board
+        names = [i.title for i in board if " " in i.title and not phrases_in(i.pitch, [i.title])]
+        if phrases_in(message, names):
+            return guess.without(Intent.PITCH)
         if context.conversation.active:
             return guess
         return guess.taking(Intent.REVISE, Intent.PITCH)

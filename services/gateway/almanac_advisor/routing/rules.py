@@ -14,7 +14,7 @@ _PITCH_WORDS = 50
 _BARE_PAGE = re.compile(r"\W*(?:page|p\.?) ?#?\d+(?: (?:of|in) [\w-]+)?\W*", re.IGNORECASE)
 # "Save this idea: ..." is a request, though nearly all of it reads as a pitch.
 _REQUEST_WITH_PITCH = re.compile(
-    r"(?:please |can you |make an? )?(?:(?P<save>save|keep|add|pin|note)|(?P<score>score|rate)"
+    r"(?:please |can you |make an? )?(?:(?P<save>save|keep|add|pin|note|put)|(?P<score>score|rate)"
     r"|(?P<plan>plan))(?: (?:this|an?|my|the|new|idea|one|down|to|on|board|for|later|me))+:",
     re.IGNORECASE,
 )
