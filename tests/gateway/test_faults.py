@@ -139,6 +139,8 @@ def servers(request):
     running = request.getfixturevalue(request.param)
     if request.param == "laptop":
         return {running.url: running}
+    # The stand-in for vLLM may still be reading the long prompts of an earlier test's crowd.
+    wait_until(lambda: other_requests(running.url("brain")) == 0, timeout=5 * HANG_SECONDS)
     return {running.url(name): running.processes[name] for name in ("gateway", "brain", "embed")}
 
 
