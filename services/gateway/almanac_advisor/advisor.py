@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -36,7 +36,7 @@ from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.models import Brain, Embedder
 from almanac_contracts.verdicts import Check
-from almanac_search.query_vectors import QueryVectors, SharingEmbedder
+from almanac_search.query_vectors import SharingEmbedder
 
 # How often a reply looks in the store for an interruption.
 _LOOK_SECONDS = 0.1
@@ -98,12 +98,12 @@ class Advisor:
     ) -> Check:
         """Returns the verdict on an idea, with its seal."""
         view = self._library.open(field, keyed=keyed)
-        with self._one_request():
+        with self._services.one_request():
             return Standings(view, self._sealer).assess(_readable(idea), quick=quick)
 
     def gaps(self, query: GapQuery, field: str, *, keyed: bool = False) -> list[Gap]:
         context = self._context(None, field, keyed)
-        with self._one_request():
+        with self._services.one_request():
             return finished(GapWriter(context.view, context.brain).find(query))
 
     def correct(
@@ -123,7 +123,7 @@ class Advisor:
         """Returns a tool's card, with no turn. Without `session_id`, nothing is stored."""
         tool = tool_named(action.tool)
         args = tool.validate(action.args)
-        with self._one_request():
+        with self._services.one_request():
             outcome = finished(tool.work(self._context(session_id, field, keyed), args))
         if session_id:
             self.memory.change(session_id, outcome.change)
@@ -176,7 +176,7 @@ class Advisor:
     ) -> Conversation:
         context = self._context(session_id, None, keyed)
         old = board.idea_by_id(context.conversation, idea_id)
-        with self._one_request():
+        with self._services.one_request():
             rewritten = context.rewritten(old, edit.pitch) if edit.pitch else None
         changes: dict[str, object] = {}
         # A form sends back the title that it was given, which does not make that a chosen one.
@@ -224,7 +224,7 @@ class Advisor:
         return replace(context, conversation=with_standings(current, conversation))
 
     def _kept_current(self, context: TurnContext, idea: Idea) -> Idea:
-        with self._one_request():
+        with self._services.one_request():
             current = context.standings.current(idea)
         if current is not idea:
             # Straight to the store, since a look at the board does not put off its expiry.
@@ -243,11 +243,6 @@ class Advisor:
         if field and field != conversation.field:
             conversation = self.memory.move(conversation.session_id, field)
         return TurnContext(view, self._sealer, conversation, self._watchdog(lambda: False))
-
-    @contextmanager
-    def _one_request(self) -> Iterator[None]:
-        with QueryVectors().shared(), self._services.holding():
-            yield
 
     def _take_the_floor(
         self, conversation: Conversation, is_new: bool, cancel: Event

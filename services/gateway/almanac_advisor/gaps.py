@@ -13,7 +13,7 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue
 
-from almanac_advisor.prompting import few_shot, labelled
+from almanac_advisor.prompting import closed_object, few_shot, labelled
 from almanac_advisor.replies.facts import has_markup
 from almanac_advisor.watchdog import Listener
 from almanac_advisor.words import clip, sentence, stems
@@ -89,13 +89,7 @@ def _request(task: str, examples: Mapping[str, Value], question: str, luck: int)
             text if isinstance(value, str) else {"type": "array", "items": text, "maxItems": _TRIES}
         )
 
-    fields = {name: shape(value) for name, value in next(iter(examples.values()))}
-    schema: dict[str, JsonValue] = {
-        "type": "object",
-        "properties": fields,
-        "required": [*fields],
-        "additionalProperties": False,
-    }
+    schema = closed_object({name: shape(value) for name, value in next(iter(examples.values()))})
     answers = {asked: json.dumps(dict(answer)) for asked, answer in examples.items()}
     messages = few_shot(task, answers, question)
     return BrainRequest(

@@ -43,9 +43,7 @@ def advice(question: str, context: TurnContext, passages: Passages) -> Brief:
 
 def which_model(context: TurnContext) -> Brief:
     idea, pack = context.idea(None), context.view.pack
-    goals = Builder.of(context.conversation.profile, context.conversation.goals, pack).goals
-    caps = filter(None, (pack.max_model_billions, *(goal.max_model_billions for goal in goals)))
-    cap = min(caps, default=None)
+    cap = Builder.of(context.conversation.profile, context.conversation.goals, pack).model_cap(pack)
     by_page = {use.pages[0]: use for use in reversed(models_in_use(idea.pitch, context.view, cap))}
     uses = [*reversed(by_page.values())][:3]
     within = f" within the cap of {cap:g}B" if cap else ""
@@ -56,7 +54,7 @@ def which_model(context: TurnContext) -> Brief:
         )
     used = "; ".join(f"{clip(use.model, 80)} on {context.cite(use.pages[0])}" for use in uses)
     lead = f"Pages near {quoted(idea.title)} use these{within}: {used}."
-    return Brief(lead, tuple(dict.fromkeys(use.pages[0] for use in uses)))
+    return Brief(lead, tuple(use.pages[0] for use in uses))
 
 
 def which_track(context: TurnContext) -> Brief:

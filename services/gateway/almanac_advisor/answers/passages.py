@@ -9,6 +9,7 @@ import numpy as np
 from almanac_advisor.words import stems
 from almanac_contracts.base import Value
 from almanac_contracts.models import Embedder
+from almanac_search.gaps.ordering import standardise
 from almanac_search.vector_cache import embed_once
 
 # What a word that only one passage shares with the question adds, in standard deviations.
@@ -40,7 +41,7 @@ class Passages:
         vectors = embed_once(self.embedder, texts, "query", self.cache)
         cosines = vectors @ self.embedder.embed([question], "query")[0]
         fits = np.full(len(passages), -np.inf)
-        np.maximum.at(fits, owners, (cosines - cosines.mean()) / (cosines.std() or 1))
+        np.maximum.at(fits, owners, standardise(cosines))
         held = [stems(" ".join((passage.text, *passage.questions))) for passage in passages]
         for stem in stems(question):
             holders = np.array([stem in each for each in held])

@@ -29,7 +29,6 @@ def draft_plan(
     forfeits = builder.forfeits(reading)
     possible = [goal for goal in builder.goals if goal.id not in forfeits]
     kept = affordable_goals(possible, builder.hours)
-    caps = [pack.max_model_billions, *(goal.max_model_billions for goal in builder.goals)]
     tracks = builder.tracks or filter(None, [reading.track])
 
     warnings = [*reading.too_large, *reading.unsized, *forfeits.values()]
@@ -54,7 +53,7 @@ def draft_plan(
             *kind.cuts,
             "Anything that the demo does not show.",
         ),
-        models=models_in_use(check.idea, view, min(filter(None, caps), default=None)),
+        models=models_in_use(check.idea, view, builder.model_cap(pack)),
         differences=differences(check, kind),
         goals=tuple(map(GoalNeeds.of, (*tracks, *builder.goals))),
         checklist=pack.checklist,

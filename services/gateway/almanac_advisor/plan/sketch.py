@@ -4,9 +4,7 @@ import json
 from collections.abc import Generator
 from typing import get_args
 
-from pydantic import JsonValue
-
-from almanac_advisor.prompting import few_shot, labelled
+from almanac_advisor.prompting import closed_object, few_shot, labelled
 from almanac_advisor.replies.facts import has_markup
 from almanac_advisor.watchdog import Listener
 from almanac_advisor.words import clip, stems
@@ -21,15 +19,12 @@ _TASK = (
     "supplies. job: what the AI must do with that. model: the kind of model for that job. "
     "result: what the user gets. risk: how that model is likeliest to fail."
 )
-_SCHEMA: dict[str, JsonValue] = {
-    "type": "object",
-    "properties": {
+_SCHEMA = closed_object(
+    {
         name: {"enum": [*get_args(ModelKind)]} if name == "model" else {"type": "string"}
         for name in Sketch.model_fields
-    },
-    "required": [*Sketch.model_fields],
-    "additionalProperties": False,
-}
+    }
+)
 _EXAMPLES = {
     "my aunt can't read her old recipe cards, type them up": Sketch(
         input="a photo of a recipe card",

@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, RootModel, ValidationError
 
 from almanac_advisor.board import active_idea
 from almanac_advisor.memory import last_turn
-from almanac_advisor.prompting import few_shot, labelled
+from almanac_advisor.prompting import closed_object, few_shot, labelled
 from almanac_advisor.routing.intents import PROFILE, Intent, Wish
 from almanac_advisor.words import clip, stems
 from almanac_contracts.conversations import Conversation
@@ -68,12 +68,9 @@ _SCHEMA: dict[str, JsonValue] = {
     "type": "array",
     "minItems": 1,
     "maxItems": _MOST_WISHES,
-    "items": {
-        "type": "object",
-        "properties": {"intent": {"enum": [*map(str, _MEANINGS)]}, "text": {"type": "string"}},
-        "required": ["intent", "text"],
-        "additionalProperties": False,
-    },
+    "items": closed_object(
+        {"intent": {"enum": [*map(str, _MEANINGS)]}, "text": {"type": "string"}}
+    ),
 }
 
 

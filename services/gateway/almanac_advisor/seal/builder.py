@@ -39,6 +39,11 @@ class Builder:
             goals=tuple(goal for goal in pack.goals if goal.id in chosen),
         )
 
+    def model_cap(self, pack: EventPack) -> float | None:
+        """Returns the tightest cap on a model's size, the event's or a chosen goal's."""
+        caps = (pack.max_model_billions, *(goal.max_model_billions for goal in self.goals))
+        return min(filter(None, caps), default=None)
+
     def forfeits(self, reading: Reading) -> dict[str, str]:
         """Returns the ids of the chosen goals that the pitch rules out, each with the reason."""
         found = {}

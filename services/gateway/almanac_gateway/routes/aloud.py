@@ -12,9 +12,10 @@ from almanac_gateway.wiring import Wiring
 from almanac_serving.errors import documented
 from almanac_serving.gate import Gate
 from almanac_serving.streaming import stream
+from almanac_tts.api import MEDIA_TYPES
 
 _AT_ONCE = 8
-_MP3 = "audio/mpeg"
+_MP3 = MEDIA_TYPES["mp3"]
 
 
 def router(wiring: Wiring) -> APIRouter:
