@@ -15,7 +15,7 @@ MODELS ?= $(or $(ALMANAC_MODELS),compact)
 install: .venv/.$(MODELS)
 
 run: install
-	ALMANAC_MODELS=$(MODELS) $(BIN)/almanac serve
+	ALMANAC_MODELS=$(MODELS) $(BIN)/almanac serve $(if $(LISTEN),--host $(LISTEN))
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

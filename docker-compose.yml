@@ -49,10 +49,12 @@ services:
       ALMANAC_MAX_REPLIES: ${ALMANAC_MAX_REPLIES:-16}
       ALMANAC_API_KEYS: ${ALMANAC_API_KEYS:-}
       ALMANAC_ORGANISER_KEYS: ${ALMANAC_ORGANISER_KEYS:-}
+      ALMANAC_CLAIMS: ${ALMANAC_CLAIMS:-}
       ALMANAC_DEFAULT_FIELD: ${ALMANAC_DEFAULT_FIELD:-}
       ALMANAC_RATE_LIMIT: ${ALMANAC_RATE_LIMIT:-}
       ALMANAC_KEY_RATE_LIMIT: ${ALMANAC_KEY_RATE_LIMIT:-}
       ALMANAC_TRUSTED_PROXIES: ${ALMANAC_TRUSTED_PROXIES:-}
+      HF_TOKEN: ${HF_TOKEN:-}
     volumes: ["gateway-cache:/state"]
     # Verdicts need neither the brain nor asr, and the gateway waits for the rest by itself.
     depends_on: [embed, qdrant, redis]

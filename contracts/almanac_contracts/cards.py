@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from almanac_contracts.base import Value
+from almanac_contracts.claims import ClaimMatch
 from almanac_contracts.gaps import Gap
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.pages import Page
@@ -69,6 +70,7 @@ class SearchResults(Value):
         None, description="So many of the first matches are about it. The rest only come closest."
     )
     searched: int
+    claims: tuple[ClaimMatch, ...] = Field((), description="Teams that are at work on it now.")
 
 
 class ProjectCard(Value):

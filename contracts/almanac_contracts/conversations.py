@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field, JsonValue
 
 from almanac_contracts.base import Value
 from almanac_contracts.cards import Idea
+from almanac_contracts.claims import OwnClaim
 from almanac_contracts.events import CardEvent, Correction
 from almanac_contracts.gaps import Gap
 from almanac_contracts.pages import PageRef
@@ -30,6 +31,7 @@ class Trace(Value):
     rung: Rung = Field("direct", description="How far down the degradation ladder it went.")
     voice: Voice = Field("template", description="`brain` if one of its sentences was shown.")
     dropped: tuple[str, ...] = Field((), description="Why each withheld sentence was withheld.")
+    unanswered: bool = Field(False, description="A question that the event pack could not answer.")
     timings_ms: dict[str, float] = {}
 
 
@@ -75,6 +77,12 @@ class Bundle(Value):
 
 class Conversation(Bundle):
     session_id: str
+
+
+class ConversationNow(Conversation):
+    """A conversation as it is shown, with what is stored elsewhere."""
+
+    claims: tuple[OwnClaim, ...] = ()
 
 
 class ConversationStore(Protocol):

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Protocol
 
 from almanac_contracts.base import Value
+from almanac_contracts.claims import Claim
 from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.packs import EventPack
 from almanac_contracts.pages import Page, Spot
@@ -48,6 +49,8 @@ class Dot(Value):
     title: str
     spot: Spot
     cluster: int
+    # Only what the project entered: never an inferred track.
+    tracks: tuple[str, ...] = ()
     track: str | None = None
     goals: tuple[str, ...] = ()
 
@@ -59,6 +62,7 @@ class Atlas(Value):
     clusters: tuple[Cluster, ...]
     dots: tuple[Dot, ...]
     gaps: tuple[Gap, ...]
+    claims: tuple[Claim, ...] = ()
 
 
 class FieldView(Protocol):
@@ -88,15 +92,3 @@ class FieldView(Protocol):
     def gaps(self, query: GapQuery) -> list[Gap]: ...
 
     def atlas(self) -> Atlas: ...
-
-
-class Library(Protocol):
-    """Private fields exist only for a caller who is `keyed`."""
-
-    def fields(self, *, keyed: bool = False) -> list[FieldInfo]: ...
-
-    def open(self, name: str, *, keyed: bool = False) -> FieldView:
-        """The current build. Names joined by commas are searched together.
-
-        Raises `UnknownFieldError`, `EmbedderMismatchError` or `UnavailableError`.
-        """

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AwareDatetime, ConfigDict, Field, StringConstraints, model_validator
 
 from almanac_contracts.base import Value
 
@@ -114,6 +114,9 @@ class EventPack(_Table):
     version: Literal[1] = 1
     name: _Text
     hashtag: _Text | None = None
+    starts_at: AwareDatetime | None = None
+    # When submissions close, and claims expire.
+    ends_at: AwareDatetime | None = None
     # For each model, counting all its parameters.
     max_model_billions: float | None = Field(default=None, gt=0)
     # The working hours that a plan assumes until the builder states their own.
@@ -139,6 +142,12 @@ class EventPack(_Table):
         """The track or goal that goes by this id, name, tag or alias."""
         wanted = fold(spelling)
         return next((p for p in self.prizes if wanted in map(fold, p.spellings)), None)
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValueError("the event must end after it starts")
+        return self
 
     @model_validator(mode="after")
     def _spellings_are_unambiguous(self) -> Self:

@@ -2,10 +2,21 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from almanac_contracts.base import Value
 
 Spot = tuple[float, float]
 """A place on the map. Both coordinates lie between 0 and 1."""
+
+
+class Links(Value):
+    """What judges need of a project's links. Addresses hold handles, so none is kept whole."""
+
+    # Each link's site, with the telling words of its path and label: `x.com/status/ post`.
+    outlines: tuple[str, ...] = ()
+    # A digest of each code repository's address.
+    repositories: tuple[str, ...] = ()
 
 
 class _Particulars(Value):
@@ -17,6 +28,7 @@ class _Particulars(Value):
     winner: bool | None = None
     likes: int | None = None
     created_at: datetime | None = None
+    links: Links | None = None
 
 
 class Record(_Particulars):
@@ -48,7 +60,8 @@ class PageRef(Value):
 class Page(_Particulars, PageRef):
     # An empty page or an untouched template: listed, but never cited.
     blank: bool = False
-    track: str | None = None
+    tracks: tuple[str, ...] = Field((), description="The tracks that it entered.")
+    track: str | None = Field(None, description="The first of those, or else an inferred one.")
     track_inferred: bool = False
     goals: tuple[str, ...] = ()
     cluster: int | None = None

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from almanac_contracts.base import Value
+from almanac_contracts.claims import ClaimMatch
 from almanac_contracts.pages import PageRef, Spot
 
 Verdict = Literal["echo", "unwritten", "unclear"]
@@ -59,6 +60,7 @@ class Check(Value):
     question: str | None = Field(None, description="The question back, when `unclear`.")
     echoes: tuple[Match, ...] = ()
     near: tuple[Match, ...] = ()
+    claims: tuple[ClaimMatch, ...] = Field((), description="Teams that are building it now.")
     notice: str | None = Field(None, description="What the reader must know about the field.")
     spot: Spot | None = None
     seal: Seal | None = None

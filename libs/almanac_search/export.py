@@ -23,7 +23,7 @@ def export_field(field: StoredField, folder: Path) -> list[Path]:
         "generated_at": info.built_at.isoformat(),
         "source": info.source,
         "projects": [
-            page.model_dump(mode="json", include={*Record.model_fields, "page"})
+            page.model_dump(mode="json", include={*Record.model_fields, "page"} - {"links"})
             for page in field.pages()
         ],
     }

@@ -4,6 +4,8 @@ import logging
 import re
 import time
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from threading import Lock
 from typing import Protocol
 
@@ -84,6 +86,7 @@ class FieldLibrary:
         self._store = builder.store
         self._builds_default = builds_default
         self._open: dict[str, StoredField] = {}
+        self._hidden: dict[str, Sequence[Page]] = {}
         self._opening: dict[str, Lock] = defaultdict(Lock)
 
     def fields(self, *, keyed: bool = False) -> list[FieldInfo]:
@@ -113,6 +116,18 @@ class FieldLibrary:
             self._prepare_default()
             field = self._visible(name, keyed)
         return field
+
+    def stored(self, name: str) -> StoredField:
+        """Returns a field, private or not, for what needs no search."""
+        return self._visible(name, keyed=True)
+
+    def hidden(self, names: Iterable[str]) -> list[Page]:
+        """Returns the pages taken down in these fields, as last known of one that is out of reach."""
+        known = [name for name in names if re.fullmatch(FIELD_NAME, name)]
+        for name in known:
+            with suppress(UnavailableError):
+                self._current(name)
+        return [page for name in known for page in self._hidden.get(name, ())]
 
     def pages(self, name: str, *, keyed: bool = False) -> list[Page]:
         """Returns the stored text, whichever embedder it was indexed with."""
@@ -158,7 +173,7 @@ class FieldLibrary:
                 return None
             embedder = SharingEmbedder(self._builder.embedder)
             field = StoredField(stored, embedder, self._builder.calibrate, self._stages)
-            self._open[name] = field
+            self._open[name], self._hidden[name] = field, field.hidden
         return field
 
     def _prepare_default(self) -> None:

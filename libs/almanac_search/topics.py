@@ -9,15 +9,18 @@ _CANDIDATES = 30
 _LEAST_OVERLAP = 0.2
 
 
+def is_about(topic: str, text: str, overlap: float) -> bool:
+    wanted, held = (set(stem_words(content_words(each))) for each in (topic, text))
+    return overlap >= _LEAST_OVERLAP or 2 * len(wanted & held) > len(wanted)
+
+
 def search_topic(view: FieldView, query: str, n: int) -> SearchResults:
     """Returns the `n` closest pages, with those that are about the topic first."""
-    wanted = set(stem_words(content_words(query)))
 
     def is_on_topic(match: Match) -> bool:
         page = view.page(match.page, match.field)
         text = " ".join((page.title, page.summary, page.description, *page.tags))
-        held = wanted & set(stem_words(content_words(text)))
-        return match.overlap >= _LEAST_OVERLAP or 2 * len(held) > len(wanted)
+        return is_about(query, text, match.overlap)
 
     closest = view.search(query, max(n, _CANDIDATES))
     on_topic = [match for match in closest if is_on_topic(match)][:n]

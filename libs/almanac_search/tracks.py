@@ -27,12 +27,13 @@ def label_pages(
     embedder: Embedder,
     cache: Path,
 ) -> list[Page]:
-    """The pages with `track`, `track_inferred` and `goals` set.
+    """The pages with their tracks and goals set.
 
     `vectors` holds the whole-page vector of each page that is not blank, by page number.
     """
     by_tag = prizes_by_tag(pack)
-    declared = [_declare(page, by_tag) for page in pages]
+    blank = {"track": None, "track_inferred": False}
+    declared = [with_entries(page.model_copy(update=blank), by_tag) for page in pages]
     likely = _likely_tracks(declared, vectors, pack.tracks, embedder, cache)
     labelled = []
     for page in declared:
@@ -42,11 +43,13 @@ def label_pages(
     return labelled
 
 
-def _declare(page: Page, by_tag: Mapping[str, Track | Goal]) -> Page:
-    claimed = [by_tag[tag] for tag in map(fold, page.tags) if tag in by_tag]
-    track = _only(prize.id for prize in claimed if isinstance(prize, Track))
-    goals = tuple(dict.fromkeys(prize.id for prize in claimed if isinstance(prize, Goal)))
-    return page.model_copy(update={"track": track, "track_inferred": False, "goals": goals})
+def with_entries(page: Page, by_tag: Mapping[str, Track | Goal]) -> Page:
+    """Returns the page with the tracks and goals that its tags enter it for."""
+    entered = {by_tag[tag].id: by_tag[tag] for tag in map(fold, page.tags) if tag in by_tag}
+    tracks = tuple(name for name, prize in entered.items() if isinstance(prize, Track))
+    goals = tuple(name for name, prize in entered.items() if isinstance(prize, Goal))
+    first = {"track": tracks[0], "track_inferred": False} if tracks else {}
+    return page.model_copy(update={"tracks": tracks, "goals": goals, **first})
 
 
 def _named_track(page: Page, tracks: Sequence[Track]) -> str | None:
@@ -76,7 +79,7 @@ def _likely_tracks(
     for track in tracks:
         texts = [f"{track.name}. {track.description}", *track.examples]
         told = embed_once(embedder, texts, "document", cache)
-        shown = [vectors[p.page] for p in pages if p.track == track.id and p.page in vectors]
+        shown = [vectors[p.page] for p in pages if track.id in p.tracks and p.page in vectors]
         centres.append(np.vstack([told, *shown]).mean(axis=0))
     directions = np.stack(centres, axis=1) / np.linalg.norm(centres, axis=1)
     closeness = np.array([vector @ directions for vector in vectors.values()])

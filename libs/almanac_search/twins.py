@@ -156,16 +156,21 @@ def _name_likeness(a: str, b: str) -> float:
     return 1 if fold(a) == fold(b) else (longer[: len(shorter)] == shorter) / 2
 
 
-def _twin(pair: _Pair, overlap: float, read_by: tuple[Stage, ...] = ()) -> Twin:
-    a, b = pair.a, pair.b
+def closest_passages(a: Entry, b: Entry) -> tuple[str, str]:
     cosines = a.vectors[1:] @ b.vectors[1:].T
     # Of passages that match equally well, the earliest says most about the project.
     i, j = np.unravel_index(cosines.round(2).argmax(), cosines.shape)
+    return a.passages[i], b.passages[j]
+
+
+def _twin(pair: _Pair, overlap: float, read_by: tuple[Stage, ...] = ()) -> Twin:
+    a, b = pair.a, pair.b
+    passage_a, passage_b = closest_passages(a, b)
     return Twin(
         a=a.page.ref(),
         b=b.page.ref(),
         overlap=round(overlap, 3),
         read_by=read_by,
-        passage_a=a.passages[i],
-        passage_b=b.passages[j],
+        passage_a=passage_a,
+        passage_b=passage_b,
     )

@@ -1,7 +1,7 @@
 """A build as the engine sees it: one field alone, or several searched together."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from almanac_contracts.errors import UnknownPageError
 from almanac_contracts.fields import Atlas, Dot, FieldInfo
@@ -16,6 +16,7 @@ from almanac_search.gaps.finder import GapFinder
 from almanac_search.gaps.survey import Survey
 from almanac_search.search_index import Entry
 from almanac_search.stores.store import StoredBuild
+from almanac_search.tracks import prizes_by_tag, with_entries
 from almanac_search.verdict.calibration import Calibration
 from almanac_search.verdict.field_statistics import FieldStatistics
 from almanac_search.verdict.judge import Judge
@@ -42,6 +43,9 @@ class StoredField:
         self.manifest = stored.manifest
         self.info = stored.manifest.info
         self.pack = stored.manifest.pack
+        self.hidden = stored.manifest.hidden
+        # A field of the first release does not hold its pages' `tracks`.
+        self._with_entries = partial(with_entries, by_tag=prizes_by_tag(self.pack))
         self._embedder = embedder
 
     @cached_property
@@ -66,7 +70,7 @@ class StoredField:
         page = self.search_index.page(number) if field in (None, self.info.name) else None
         if page is None:
             raise UnknownPageError(f"There is no page {number} in {field or self.info.name}.")
-        return page
+        return self._with_entries(page)
 
     def pages(self) -> Sequence[Page]:
         return self._pages
@@ -90,7 +94,7 @@ class StoredField:
 
     @cached_property
     def _pages(self) -> tuple[Page, ...]:
-        return tuple(self.search_index.pages())
+        return tuple(map(self._with_entries, self.search_index.pages()))
 
     @cached_property
     def _chart(self) -> Chart:
@@ -110,7 +114,7 @@ class StoredField:
         return Atlas(
             field=self.info.name,
             clusters=self._chart.clusters,
-            dots=tuple(Dot(**dict(page)) for page in self._pages if not page.blank),
+            dots=tuple(_dot(page) for page in self._pages if not page.blank),
             gaps=(),
         )
 
@@ -178,6 +182,10 @@ class JoinedFields:
     def atlas(self) -> Atlas:
         gaps = self.gaps(_ON_THE_MAP, quick=True)
         return side_by_side([field.trees for field in self._all], gaps)
+
+
+def _dot(page: Page) -> Dot:
+    return Dot(**dict(page) | {"track": next(iter(page.tracks), None)})
 
 
 def _say(check: Check) -> tuple[bool, bool, bool, float]:

@@ -27,13 +27,13 @@ def role_of(authorization: str | None, settings: Settings) -> Role:
 def require_role(needed: KeyRole, held: Role) -> None:
     if held == "visitor":
         raise UnauthorizedError(
-            f"Send a key from {_SETTING[needed]} as `Authorization: Bearer KEY`. "
-            "Until one is set, this route is closed."
+            f"Send a key from {_SETTING[needed]} or `almanac keys` as "
+            "`Authorization: Bearer KEY`. Until there is one, this route is closed."
         )
     if held not in (needed, "organiser"):
         raise ForbiddenError(
-            f"A key from {_SETTING[held]} opens the models under /v1 only. "
-            f"This route takes one from {_SETTING[needed]}."
+            "A team's key opens the models under /v1 only. "
+            f"This route takes an organiser's, from {_SETTING[needed]} or `almanac keys`."
         )
 
 

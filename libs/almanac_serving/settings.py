@@ -1,5 +1,6 @@
 """The `ALMANAC_*` settings that all services share. A service's own extend them."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -52,6 +53,10 @@ class Settings(BaseSettings):
         ge=1,
         description="Replies that the brain writes at once for a gateway. The rest use templates.",
     )
+    claims: bool = Field(
+        default_factory=lambda: "SPACE_ID" not in os.environ,
+        description="Whether builders may announce their ideas. True, except on a Space.",
+    )
     embed_url: str | None = Field(None, description="An embed service, for embedder and reader.")
     brain_url: str | None = Field(None, description="A brain service, in place of a local model.")
     vision_url: str | None = Field(None, description="A vision service, in place of a local model.")
@@ -62,7 +67,8 @@ class Settings(BaseSettings):
         None, description="A Qdrant server for fields, in place of files."
     )
     redis_url: str | None = Field(
-        None, description="A Redis for conversations and rate limits, which gateways can share."
+        None,
+        description="A Redis for conversations, claims, keys and limits, which gateways share.",
     )
     api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = Field(
         (), description="Teams' keys, separated by commas. They open `/v1`, and nothing else."

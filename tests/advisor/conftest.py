@@ -6,7 +6,8 @@ from almanac_advisor.advisor import Advisor
 from almanac_advisor.routing.classifier import Classifier, Guess
 from almanac_advisor.routing.intents import Intent
 from almanac_contracts.pages import Record
-from almanac_gateway.conversations.sqlite import SqliteConversations
+from almanac_gateway.stores.sqlite_conversations import SqliteConversations
+from almanac_gateway.stores.sqlite_records import SqliteRecords
 from almanac_index.build import Builder
 from almanac_index.packs import load_pack
 from almanac_search.library import FieldLibrary
@@ -68,7 +69,9 @@ def make_advisor(library, embedder, brain, test_cache, home):
     def make(**options):
         parts = {"library": library, "embedder": embedder, "brain": brain}
         store = SqliteConversations(home / "conversations.sqlite")
-        return Advisor(**(parts | options), conversations=store, cache_dir=test_cache)
+        records = SqliteRecords(home / "records.sqlite")
+        stores = {"conversations": store, "records": records}
+        return Advisor(**(parts | stores | options), cache_dir=test_cache)
 
     return make
 

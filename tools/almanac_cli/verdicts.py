@@ -34,6 +34,11 @@ def print_citations(check: Check) -> None:
         print_line(f"Read {to_read.named_in(check.field)} before you build.")
     if check.caveat:
         print_line(check.caveat)
+    if check.claims:
+        print_table(
+            ["Being built now by", "Overlap", "Their pitch", "Contact"],
+            ((c.team, f"{c.overlap:.0%}", c.pitch, c.contact or "") for c in check.claims),
+        )
     if check.echoes:
         heading = "Already written" if check.sure else "May be written"
         print_matches(heading, check.echoes, check.field)

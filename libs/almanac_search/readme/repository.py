@@ -9,6 +9,8 @@ from almanac_search.readme.app_file import app_strings
 from almanac_search.readme.blocks import markdown_blocks
 from almanac_search.readme.card import Card
 from almanac_search.readme.form import strip_form
+from almanac_search.readme.links import Link, links_in
+from almanac_search.readme.outlines import outline_links
 from almanac_search.readme.prose import boilerplate, reduce_readme, says_little
 from almanac_search.readme.values import line, make_record, public_title
 
@@ -46,7 +48,8 @@ def repository_record(
             "models": [card.lists.get("models"), known.get("models")],
         }
     )
-    return record, [*card.problems, *problems]
+    links = outline_links([*links_in(card), *map(Link, filter(None, [record.url]))])
+    return record.model_copy(update={"links": links}), [*card.problems, *problems]
 
 
 def _app_file(card: Card) -> str | None:

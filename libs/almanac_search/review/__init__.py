@@ -7,10 +7,11 @@ from almanac_contracts.packs import Goal, Track
 from almanac_contracts.pages import Record
 from almanac_contracts.reviews import Finding, Review
 from almanac_search.readme.card import Card, read_card
+from almanac_search.readme.links import links_in
 from almanac_search.readme.prose import says_little
 from almanac_search.readme.repository import repository_record
 from almanac_search.review.claims import claim_findings, claimed_prizes
-from almanac_search.review.links import link_findings, links_in
+from almanac_search.review.links import link_findings
 from almanac_search.review.tags import tag_findings
 from almanac_search.verdict.passages import read_project
 from almanac_serving.text_file import decode_text

@@ -8,7 +8,8 @@ from almanac_contracts.pages import Record
 from almanac_contracts.reviews import Finding
 from almanac_search.model_sizes import NamedModel, named_models, over_cap
 from almanac_search.readme.blocks import readable
-from almanac_search.review.links import Link, candidates
+from almanac_search.readme.links import Link
+from almanac_search.review.links import candidates
 from almanac_search.review.tags import meant_prize
 from almanac_search.review.usage import affirmed, own_sections
 from almanac_search.tracks import prizes_by_tag

@@ -61,7 +61,7 @@ def _better_spelling(tag: str, prize: Track | Goal, tags: Sequence[str]) -> str 
 def _track_findings(claimed: Sequence[Track], pack: EventPack) -> Iterator[Finding]:
     if len(claimed) > 1:
         names = " and ".join(track.name for track in claimed)
-        message = f"It claims {names}. Choose the one that it should be judged in."
+        message = f"It claims {names}. Check that the event lets one project enter several."
         yield Finding(code="several_tracks", severity="advice", message=message)
     elif pack.tracks and not claimed:
         options = " or ".join(f'"{track.tag or track.id}"' for track in pack.tracks)

@@ -26,7 +26,7 @@ Part = Literal["ledger", "background", "calibration", "chart", "survey"]
 """What a build holds beside its pages. To a store, each is plain bytes."""
 
 
-_GENERIC_PACK_NAME = "Hackathon"
+GENERIC_PACK_NAME = "Hackathon"
 
 
 class DamagedFieldError(UnreadableFormatError):
@@ -41,7 +41,7 @@ class DamagedFieldError(UnreadableFormatError):
 
 def field_title(name: str, pack: EventPack) -> str:
     """Returns the event's name, or the field's own where its pack names no event."""
-    return name if pack.name == _GENERIC_PACK_NAME else pack.name
+    return name if pack.name == GENERIC_PACK_NAME else pack.name
 
 
 class Provenance(Value):
@@ -63,6 +63,8 @@ class Manifest(Value):
     # The `--column` pairs that its source was read with, which every refresh uses again.
     columns: tuple[str, ...] = ()
     provenance: Provenance = Provenance()
+    # The pages that were taken down. They are kept here alone, so that one can be put back.
+    hidden: tuple[Page, ...] = ()
 
     @classmethod
     def parse(cls, data: str | bytes, name: str) -> Self:

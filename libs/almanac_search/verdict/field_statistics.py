@@ -38,6 +38,15 @@ class FieldStatistics:
         )
         return cls(len(entries), directions, terms, term_pages.astype(np.uint32))
 
+    def with_entries(self, entries: Sequence[Entry]) -> Self:
+        """Returns the statistics as if the field had these pages too. Its directions stay."""
+        added = np.fromiter(chain.from_iterable(e.terms for e in entries), dtype=np.uint32)
+        terms, rows = np.unique(np.concatenate([self.terms, added]), return_inverse=True)
+        counts = np.bincount(rows, np.concatenate([self.term_pages, np.ones(len(added))]))
+        return type(self)(
+            self.pages + len(entries), self.directions, terms, counts.astype(np.uint32)
+        )
+
     def pages_with(self, terms: Sequence[int]) -> NDArray[np.uint32]:
         wanted = np.array(terms, dtype=np.uint32)
         rows = np.searchsorted(self.terms, wanted).clip(max=len(self.terms) - 1)

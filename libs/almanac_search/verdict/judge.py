@@ -7,7 +7,8 @@ import numpy as np
 
 from almanac_contracts.models import Embedder, Vectors
 from almanac_contracts.verdicts import Check, Match
-from almanac_search.search_index import SearchIndex
+from almanac_search.array_index import ArrayIndex
+from almanac_search.search_index import Entry, SearchIndex
 from almanac_search.verdict.asides import without_asides
 from almanac_search.verdict.calibration import Calibration
 from almanac_search.verdict.clarity import Doubt, doubt_words
@@ -53,6 +54,14 @@ class Judge:
     def with_stages(self, stages: Stages) -> "Judge":
         judge = copy(self)
         judge._stages = stages
+        return judge
+
+    def over(self, entries: Sequence[Entry]) -> "Judge":
+        """Returns a judge of texts that are no pages, by this field's yardstick."""
+        judge = copy(self)
+        judge._statistics = self._statistics.with_entries(entries)
+        if self._retriever:
+            judge._retriever = self._retriever.over(ArrayIndex(entries), judge._statistics)
         return judge
 
     def weigh(

@@ -1,6 +1,7 @@
 """Finds the pages that might do an idea, and measures each by meaning, passages and words."""
 
 from collections.abc import Collection
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,6 +64,12 @@ class Retriever:
         softness = idea_whitener.softness * _FIELD_SOFTNESS / _IDEA_SOFTNESS
         weakening = 1 + _HALF_STRENGTH_PAGES / statistics.pages
         self._field_whitener = Whitener(directions, softness * weakening)
+
+    def over(self, search_index: SearchIndex, statistics: FieldStatistics) -> "Retriever":
+        """Returns a retriever of other pages, which discounts what this field's have in common."""
+        retriever = copy(self)
+        retriever._search_index, retriever._statistics = search_index, statistics
+        return retriever
 
     def gather(
         self, idea: str, vector: Vectors, exclude: Collection[int] = (), least: int = 0

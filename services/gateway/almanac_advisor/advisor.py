@@ -12,6 +12,7 @@ from threading import BoundedSemaphore, Event
 from almanac_advisor import board, bundles, notes
 from almanac_advisor.answers.answerer import Answerer
 from almanac_advisor.answers.passages import Passages
+from almanac_advisor.event import LiveEvent
 from almanac_advisor.gaps import GapWriter
 from almanac_advisor.jargon import restore_names
 from almanac_advisor.memory import Memory, blank_conversation
@@ -21,21 +22,25 @@ from almanac_advisor.routing.classifier import Classifier
 from almanac_advisor.routing.router import Router
 from almanac_advisor.routing.understanding import understanding_request
 from almanac_advisor.seal.sealer import Sealer
-from almanac_advisor.standing import Standings, with_standings, without_standing
+from almanac_advisor.standing import Standings, check_of, with_standings, without_standing
 from almanac_advisor.tools import tool_named
 from almanac_advisor.tools.definition import TurnContext, finished
 from almanac_advisor.turn import Events, Holding, TurnServices, TurnStream
 from almanac_advisor.watchdog import Listener, Watchdog
+from almanac_advisor.withholding import fields_of, withheld
 from almanac_contracts.base import Value
 from almanac_contracts.cards import Idea, IdeaEdit
-from almanac_contracts.conversations import Bundle, Conversation, ConversationStore
-from almanac_contracts.errors import AlmanacError, BadInputError, TooLargeError
+from almanac_contracts.claims import Claim, ClaimRequest, OwnClaim
+from almanac_contracts.conversations import Bundle, Conversation, ConversationNow, ConversationStore
+from almanac_contracts.errors import AlmanacError, BadInputError, TooLargeError, UnavailableError
 from almanac_contracts.events import Action, Correction, TurnRequest
-from almanac_contracts.fields import DEFAULT_FIELD, Library
+from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.gaps import Gap, GapQuery
 from almanac_contracts.limits import MAX_IDEA_CHARS
 from almanac_contracts.models import Brain, Embedder
+from almanac_contracts.records import RecordStore
 from almanac_contracts.verdicts import Check
+from almanac_search.library import FieldLibrary
 from almanac_search.query_vectors import SharingEmbedder
 
 # How often a reply looks in the store for an interruption.
@@ -58,12 +63,14 @@ class Advisor:
 
     def __init__(
         self,
-        library: Library,
+        library: FieldLibrary,
         embedder: Embedder,
         brain: Brain,
         conversations: ConversationStore,
+        records: RecordStore,
         *,
         cache_dir: Path,
+        claims: bool = True,
         holding: Holding = nullcontext,
         max_replies: int = 4,
         patience: float = 60,
@@ -71,6 +78,7 @@ class Advisor:
         """Beyond `max_replies` at once, or after `patience` silent seconds, no brain is used."""
         embedder = SharingEmbedder(embedder)
         self.memory = Memory(conversations)
+        self.event = LiveEvent(records, library, embedder, claims=claims)
         self._library = library
         self._brain = brain
         self._watchdog = partial(Watchdog, brain, BoundedSemaphore(max_replies), patience)
@@ -96,10 +104,46 @@ class Advisor:
     def check(
         self, idea: str, field: str = DEFAULT_FIELD, *, keyed: bool = False, quick: bool = False
     ) -> Check:
-        """Returns the verdict on an idea, with its seal."""
+        """Returns the verdict on an idea, with its seal and the claims to it."""
         view = self._library.open(field, keyed=keyed)
         with self._services.one_request():
-            return Standings(view, self._sealer).assess(_readable(idea), quick=quick)
+            check = Standings(view, self._sealer).assess(_readable(idea), quick=quick)
+            return self.event.rivals.noted_on(check, view, quick=quick)
+
+    def claim(self, request: ClaimRequest, *, keyed: bool = False) -> OwnClaim:
+        """Announces an idea, after putting it on the board if it is new."""
+        claims, session_id = self.event.claims, request.session_id
+        claims.require_open()
+        context = self._context(session_id, None, keyed)
+        with self._services.one_request():
+            idea = context.standings.current(context.idea(_readable(request.idea or "")))
+            claim_id = claims.announce(request, idea, context.conversation.field)
+        try:
+            self.memory.change(session_id, partial(board.put, idea=idea))
+        except AlmanacError:
+            claims.withdraw(session_id, idea.id)
+            raise
+        if not any(entry.pitch == idea.pitch for entry in context.conversation.board):
+            self.event.count_check(context.with_claims(check_of(idea)))
+        return claims.one_of(session_id, claim_id)
+
+    def remove_idea(self, session_id: str, idea_id: str) -> None:
+        self.event.claims.withdraw(session_id, idea_id)
+        self.memory.remove_idea(session_id, idea_id)
+
+    def burn(self, session_id: str) -> None:
+        """Deletes a conversation with its claims. It goes first, so that it can make no more."""
+        try:
+            self.memory.delete(session_id)
+        finally:
+            self.event.claims.withdraw(session_id)
+
+    def stored(self, session_id: str, *, claims: bool = True) -> Conversation:
+        """Returns the conversation as it was saved, less what has been taken down or withdrawn."""
+        conversation, live = self.memory.get(session_id), dict[str, Claim]()
+        with suppress(UnavailableError):
+            live = self.event.claims.by_id() if claims else {}
+        return withheld(conversation, self._library.hidden(fields_of(conversation)), live)
 
     def gaps(self, query: GapQuery, field: str, *, keyed: bool = False) -> list[Gap]:
         context = self._context(None, field, keyed)
@@ -153,27 +197,25 @@ class Advisor:
 
     def conversation(
         self, session_id: str, field: str | None = None, *, keyed: bool = False
-    ) -> Conversation:
+    ) -> ConversationNow:
         """Returns the conversation with current standings, after moving it to `field` if given.
 
         An idea that could not be checked in time has no `check`, and the next call goes on with it.
         """
-        try:
-            context = self._context(session_id, field, keyed)
-        except AlmanacError:
-            if field:
-                raise
-            # The builder's own words outlast their field.
-            return self.memory.get(session_id)
-        with suppress(AlmanacError):
-            self._caught_up(context, _CATCH_UP_SECONDS)
-        context = replace(context, conversation=self.memory.get(session_id))
-        stale = (i for i in context.conversation.board if not context.standings.is_current(i))
-        return with_standings(map(without_standing, stale), context.conversation)
+        conversation, context = self._standing(session_id, field, keyed, claims=True)
+        now = dict(conversation)
+        if context:
+            now["board"] = [
+                idea.model_copy(update={"check": idea.check and context.with_claims(idea.check)})
+                for idea in conversation.board
+            ]
+        with suppress(UnavailableError):
+            now["claims"] = self.event.claims.own(session_id)
+        return ConversationNow(**now)
 
     def edit_idea(
         self, session_id: str, idea_id: str, edit: IdeaEdit, *, keyed: bool = False
-    ) -> Conversation:
+    ) -> ConversationNow:
         context = self._context(session_id, None, keyed)
         old = board.idea_by_id(context.conversation, idea_id)
         with self._services.one_request():
@@ -195,7 +237,8 @@ class Advisor:
         return self.conversation(session_id, keyed=keyed)
 
     def export_bundle(self, session_id: str, *, keyed: bool = False) -> Bundle:
-        return bundles.export(self.conversation(session_id, keyed=keyed))
+        """Returns the bundle, which outlasts the event and so holds no team's claim."""
+        return bundles.export(self._standing(session_id, None, keyed, claims=False)[0])
 
     def import_bundle(self, bundle: Bundle, *, keyed: bool = False) -> Conversation:
         """Restores a bundle under a new id, and checks its ideas again."""
@@ -216,6 +259,23 @@ class Advisor:
     def chapter(self, session_id: str, *, keyed: bool = False) -> str:
         return notes.chapter(self._caught_up(self._context(session_id, None, keyed)))
 
+    def _standing(
+        self, session_id: str, field: str | None, keyed: bool, *, claims: bool
+    ) -> tuple[Conversation, TurnContext | None]:
+        """Returns the conversation with no stale standing, and its context if its field opens."""
+        try:
+            context = self._context(session_id, field, keyed)
+        except AlmanacError:
+            if field:
+                raise
+            # The builder's own words outlast their field.
+            return self.stored(session_id, claims=False), None
+        with suppress(AlmanacError):
+            self._caught_up(context, _CATCH_UP_SECONDS)
+        context = replace(context, conversation=self.stored(session_id, claims=claims))
+        stale = (i for i in context.conversation.board if not context.standings.is_current(i))
+        return with_standings(map(without_standing, stale), context.conversation), context
+
     def _caught_up(self, context: TurnContext, seconds: float = math.inf) -> TurnContext:
         """Brings the board's standings up to date, the active idea's first, while time lasts."""
         conversation, deadline = context.conversation, time.monotonic() + seconds
@@ -235,14 +295,13 @@ class Advisor:
     def _context(self, session_id: str | None, field: str | None, keyed: bool) -> TurnContext:
         """Opens the conversation, or an unsaved blank one, moved to `field` if that is given."""
         conversation = (
-            self.memory.get(session_id)
-            if session_id
-            else blank_conversation(field or DEFAULT_FIELD)
+            self.stored(session_id) if session_id else blank_conversation(field or DEFAULT_FIELD)
         )
         view = self._library.open(field or conversation.field, keyed=keyed)
         if field and field != conversation.field:
-            conversation = self.memory.move(conversation.session_id, field)
-        return TurnContext(view, self._sealer, conversation, self._watchdog(lambda: False))
+            conversation = self.stored(self.memory.move(conversation.session_id, field).session_id)
+        brain = self._watchdog(lambda: False)
+        return TurnContext(view, self._sealer, conversation, self.event, brain)
 
     def _take_the_floor(
         self, conversation: Conversation, is_new: bool, cancel: Event

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from pydantic import JsonValue
 
+from almanac_advisor.withholding import fields_of
 from almanac_contracts.base import Value
 from almanac_contracts.conversations import Conversation, RoutedBy, Rung, Turn, Voice
 
@@ -53,11 +54,7 @@ def _is_personal(turn: Turn) -> bool:
     return turn.trace.tool in ("update_profile", None)
 
 
-def _fields(conversation: Conversation) -> set[str]:
-    return {name for turn in conversation.turns for name in turn.field.split(",")}
-
-
-def _private_text(conversation: Conversation) -> re.Pattern[str]:
+def private_text(conversation: Conversation) -> re.Pattern[str]:
     said = [part for _, value in conversation.profile if value for part in value.split("; ")]
     ids = [conversation.session_id, *(idea.id for idea in conversation.board)]
     literal = [rf"(?<!\w){re.escape(text)}(?!\w)" for text in (*said, *ids) if text]
@@ -65,7 +62,7 @@ def _private_text(conversation: Conversation) -> re.Pattern[str]:
 
 
 def _shared(conversation: Conversation, number: int) -> Iterator[SharedTurn]:
-    private = _private_text(conversation)
+    private = private_text(conversation)
 
     def scrub(value: JsonValue) -> JsonValue:
         if isinstance(value, list):
@@ -99,7 +96,7 @@ def shared_turns(
     shared = (
         conversation
         for conversation in conversations
-        if conversation.share_trace and _fields(conversation) <= set(public_fields)
+        if conversation.share_trace and fields_of(conversation) <= set(public_fields)
     )
     for number, conversation in enumerate(shared, start=1):
         yield from _shared(conversation, number)

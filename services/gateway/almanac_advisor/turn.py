@@ -12,6 +12,7 @@ from functools import partial
 
 from almanac_advisor.answers.answerer import Answerer
 from almanac_advisor.board import BoardFullError
+from almanac_advisor.claims.wording import by_reference
 from almanac_advisor.memory import Change, Memory, unchanged, with_turn
 from almanac_advisor.replies.brief import Brief, Cue
 from almanac_advisor.replies.speaker import speak
@@ -23,8 +24,9 @@ from almanac_advisor.tools import tool_named
 from almanac_advisor.tools.definition import BadArgumentsError, Outcome, TurnContext, Working
 from almanac_advisor.watchdog import excuse
 from almanac_contracts.cards import ProjectCard
+from almanac_contracts.claims import Claim
 from almanac_contracts.conversations import Trace, Turn
-from almanac_contracts.errors import AlmanacError, BadInputError, NotFoundError
+from almanac_contracts.errors import AlmanacError, BadInputError, NotFoundError, UnavailableError
 from almanac_contracts.events import (
     Action,
     CardEvent,
@@ -77,6 +79,8 @@ class _Draft:
     card: CardEvent | None = None
     reply: str = ""
     cited: tuple[PageRef, ...] = ()
+    claims: list[Claim] = field(default_factory=list)
+    unanswered: bool = False
     notices: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     brain_spoke: bool = False
@@ -114,6 +118,7 @@ class _Draft:
                 rung=self.route.rung,
                 voice="brain" if self.brain_spoke else "template",
                 dropped=tuple(self.dropped),
+                unanswered=self.unanswered,
                 timings_ms=self.timings_ms,
             ),
         )
@@ -162,6 +167,9 @@ class TurnStream:
                     self._save(draft, stopped=True)
                 raise
         yield from draft.note(excuse(brain.failure) if brain.failure else None)
+        with suppress(UnavailableError):
+            for news in self._context.event.claims.tell(self._session_id):
+                yield from draft.note(news)
         self._clock(draft, "done")
         self._save(draft, stopped=brain.is_stopped())
         yield DoneEvent(reply=draft.reply, cited=draft.cited)
@@ -199,6 +207,10 @@ class TurnStream:
             *draft.say(brief.lead),
         ]
         draft.cited = tuple(dict.fromkeys((*brief.cited, *draft.cited)))
+        draft.claims += brief.claims
+        if brief.unanswered:
+            draft.unanswered = True
+            self._context.event.count_unanswered(self._context.conversation.field)
         # Saved now as well, so that whatever the builder has seen outlives a crash.
         try:
             self._save(draft, stopped=True, change=outcome.change if outcome else unchanged)
@@ -228,7 +240,7 @@ class TurnStream:
 
     def _save(self, draft: _Draft, stopped: bool, change: Change = unchanged) -> None:
         """Saves the turn so far. The message's next wish starts from what this one changed."""
-        turn = draft.turn(self._context.conversation.field, stopped)
+        turn = by_reference(draft.turn(self._context.conversation.field, stopped), draft.claims)
         saved = self._services.memory.change(
             self._session_id, lambda latest: with_turn(change(latest), turn)
         )

@@ -28,6 +28,10 @@ def serve(host: Host = LOOPBACK, port: Port = 7860) -> None:
             start.close()
             warmed_up.set()
             typer.echo(f"The Almanac is open at {url}")
+            # A lab's output is a log that others read, and its gateways would not share the key.
+            if not (settings.redis_url or settings.index_url):
+                key = wiring.keys.sign_in_key()
+                typer.echo(f"Organisers sign in at {url.rstrip('/')}/organiser#key={key}")
             wait_for_a_signal()
 
 

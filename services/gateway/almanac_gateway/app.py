@@ -20,14 +20,17 @@ from almanac_contracts.limits import MAX_BUNDLE_BYTES, MAX_CHAT_BYTES
 from almanac_embed import routes as embed_routes
 from almanac_embed.reader import routes as reader_routes
 from almanac_gateway.gradio_api import add_endpoints
-from almanac_gateway.guards.admission import Admission
+from almanac_gateway.guards.admission import ORGANISER_PATH, Admission
 from almanac_gateway.guards.browsers import BrowserRules
 from almanac_gateway.guards.rates import Rates
+from almanac_gateway.organiser.backup import MAX_BACKUP_BYTES
 from almanac_gateway.routes import (
     admin,
     aloud,
+    claims,
     exports,
     fields,
+    organiser,
     sessions,
     status,
     tools,
@@ -38,6 +41,7 @@ from almanac_gateway.routes.contract import describe
 from almanac_gateway.routes.page import add_page
 from almanac_gateway.settings import GatewaySettings
 from almanac_gateway.wiring import Wiring
+from almanac_index.sources.harvest import MAX_SOURCE_BYTES
 from almanac_serving.api_page import add_api_page
 from almanac_serving.app import instrument
 from almanac_serving.errors import documented
@@ -49,12 +53,15 @@ from almanac_tts import routes as tts_routes
 # One for everyone in a full room. Each has a thread while it waits for the embedder.
 _REQUESTS_AT_ONCE = 256
 _SPARE_THREADS = 40
-_KEYS = "One of ALMANAC_ORGANISER_KEYS. For /v1, one of ALMANAC_API_KEYS will do."
+_KEYS = "An organiser's key. For /v1, a team's will do."
 _LARGER_BODIES = {
     brain_routes.CHAT_PATH: MAX_CHAT_BYTES,
     sessions.IMPORT_PATH: MAX_BUNDLE_BYTES,
     uploads.TRANSCRIBE_PATH: MAX_UPLOAD_BYTES,
     "/v1/audio/transcriptions": MAX_UPLOAD_BYTES,
+    f"{ORGANISER_PATH}/preview": MAX_SOURCE_BYTES,
+    f"{ORGANISER_PATH}/builds": MAX_SOURCE_BYTES,
+    f"{ORGANISER_PATH}/restore": MAX_BACKUP_BYTES,
 }
 
 
@@ -84,14 +91,14 @@ def create_app(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> g
         redoc_url=None,
     )
     rates = Rates(settings)
-    app.add_middleware(Admission, settings=settings, rates=rates)
+    app.add_middleware(Admission, settings=settings, rates=rates, keys=wiring.keys)
     metrics = instrument(app, "gateway", larger=_LARGER_BODIES)
     app.include_router(status.router(wiring, settings, warmed_up))
     app.include_router(_public(wiring, settings.default_field, rates))
     app.include_router(_guarded(wiring, metrics))
     add_page(app)
     add_api_page(app)
-    add_endpoints(app, wiring.advisor, settings)
+    add_endpoints(app, wiring.advisor, wiring.keys, settings)
     # The routes as they are now, before `launch` adds Gradio's own.
     app.openapi = cache(partial(describe, app, list(app.routes)))
     return app
@@ -123,6 +130,7 @@ def _public(wiring: Wiring, default_field: str, rates: Rates) -> APIRouter:
     routes.include_router(fields.router(wiring, default_field))
     routes.include_router(turns.router(wiring.advisor, default_field, rates))
     routes.include_router(sessions.router(wiring.advisor))
+    routes.include_router(claims.router(wiring, default_field, rates))
     routes.include_router(tools.router(wiring.advisor, default_field))
     routes.include_router(aloud.router(wiring))
     routes.include_router(exports.router(wiring))
@@ -150,4 +158,5 @@ def _guarded(wiring: Wiring, metrics: Metrics) -> APIRouter:
     routes.include_router(
         admin.router(wiring, metrics), responses=documented(errors.ForbiddenError)
     )
+    routes.include_router(organiser.router(wiring))
     return routes

@@ -15,14 +15,16 @@ from pydantic import ValidationError
 from almanac_advisor.advisor import Advisor
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.events import Action, TurnRequest
+from almanac_gateway.organiser.keys import Keyring
 from almanac_gateway.routes.turns import TURNS_AT_ONCE, in_default_field
 from almanac_gateway.settings import GatewaySettings
-from almanac_serving.keys import role_of
 
 
-def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -> None:
+def add_endpoints(
+    app: gr.Server, advisor: Advisor, keys: Keyring, settings: GatewaySettings
+) -> None:
     def is_keyed(request: gr.Request) -> bool:
-        return role_of(request.headers.get("authorization"), settings) == "organiser"
+        return keys.holder(request.headers.get("authorization", "")).role == "organiser"
 
     def card(request: gr.Request, field: str, tool: str, args: dict[str, Any]) -> Any:
         with _as_gradio_errors():
@@ -58,7 +60,9 @@ def add_endpoints(app: gr.Server, advisor: Advisor, settings: GatewaySettings) -
         """
         with _as_gradio_errors():
             where, keyed = str(field or settings.default_field), is_keyed(request)
-            return advisor.check(str(idea), where, keyed=keyed, quick=bool(quick)).model_dump_json()
+            found = advisor.check(str(idea), where, keyed=keyed, quick=bool(quick))
+            advisor.event.count_check(found)
+            return found.model_dump_json()
 
     def search(query: str, n: int = 5, field: str = "", request: gr.Request = None) -> str:
         """Find the event's projects on a topic. Gives JSON: the matches, best first.

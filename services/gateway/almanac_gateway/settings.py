@@ -14,7 +14,8 @@ NO_LIMIT = "off"
 class GatewaySettings(Settings):
     default_field: str = Field(DEFAULT_FIELD, description="The field used when none is named.")
     rate_limit: str = Field(
-        "120/minute", description="Requests for each visitor. `off` lifts every rate limit."
+        "120/minute",
+        description="Requests for each visitor. `off` lifts every rate limit but a named key's own.",
     )
     key_rate_limit: str = Field("12000/minute", description="Requests for each key.")
     trusted_proxies: str = Field(
@@ -23,7 +24,7 @@ class GatewaySettings(Settings):
     )
     trust_loopback: bool = Field(
         default_factory=lambda: "SPACE_ID" not in os.environ,
-        description="With no keys set, whether a caller on this machine may use `/v1` and "
+        description="With no key set or made, whether a caller on this machine may use `/v1` and "
         "administration. True, except on a Space.",
     )
     durable: bool = Field(

@@ -14,6 +14,8 @@ from almanac_contracts.audio import Speaker, Transcriber
 from almanac_contracts.conversations import ConversationStore
 from almanac_contracts.errors import AlmanacError, UnknownFieldError
 from almanac_contracts.models import Brain, MeteredEmbedder, Reader
+from almanac_contracts.records import RecordStore
+from almanac_gateway.organiser.keys import Keyring
 from almanac_serving.progress import Progress, silent
 from almanac_serving.settings import Settings
 
@@ -160,18 +162,32 @@ class Wiring:
     def library(self) -> "FieldLibrary":
         from almanac_search.library import FieldLibrary
 
-        # Where an index-builder service runs, building is its job alone.
+        # Where an index-builder service runs, building the default field is its job alone.
         return FieldLibrary(self.builder, self.stages, builds_default=not self.settings.index_url)
 
     @cached_property
     def conversations(self) -> ConversationStore:
         if self.settings.redis_url:
-            from almanac_gateway.conversations.redis import RedisConversations
+            from almanac_gateway.stores.redis_conversations import RedisConversations
 
             return RedisConversations(self.settings.redis_url)
-        from almanac_gateway.conversations.sqlite import SqliteConversations
+        from almanac_gateway.stores.sqlite_conversations import SqliteConversations
 
         return SqliteConversations(self.settings.home / "conversations.sqlite")
+
+    @cached_property
+    def records(self) -> RecordStore:
+        if self.settings.redis_url:
+            from almanac_gateway.stores.redis_records import RedisRecords
+
+            return RedisRecords(self.settings.redis_url)
+        from almanac_gateway.stores.sqlite_records import SqliteRecords
+
+        return SqliteRecords(self.settings.home / "records.sqlite")
+
+    @cached_property
+    def keys(self) -> Keyring:
+        return Keyring(self.records, self.settings)
 
     @cached_property
     def advisor(self) -> "Advisor":
@@ -182,7 +198,9 @@ class Wiring:
             self.embedder,
             self.brain,
             self.conversations,
+            self.records,
             cache_dir=self.cache_dir,
+            claims=self.settings.claims,
             holding=self._holding,
             max_replies=self.settings.max_replies,
         )

@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from almanac_advisor.event import LiveEvent
 from almanac_advisor.seal.sealer import Sealer
 from almanac_advisor.tools.definition import TurnContext
 from almanac_cli.main import build_cli
@@ -11,6 +12,7 @@ from almanac_cli.training.bakeoff.contenders import contender_settings
 from almanac_cli.training.messages import Labelled, conversation_with
 from almanac_contracts.errors import BadInputError
 from almanac_contracts.models import ToolCall
+from almanac_gateway.stores.sqlite_records import SqliteRecords
 from almanac_index.build import Builder
 from almanac_index.packs import load_pack
 from almanac_search.library import FieldLibrary
@@ -29,9 +31,9 @@ def fair(tmp_path_factory, embedder, test_cache):
     (home / "cache").symlink_to(test_cache)
     builder = Builder(FileStore(home / "fields"), embedder, test_cache)
     builder.build("fair", RECORDS, pack=load_pack("build-small"))
-    return home, TurnContext(
-        FieldLibrary(builder).open("fair"), Sealer(embedder, test_cache), BOARD
-    )
+    library = FieldLibrary(builder)
+    event = LiveEvent(SqliteRecords(home / "records.sqlite"), library, embedder, claims=False)
+    return home, TurnContext(library.open("fair"), Sealer(embedder, test_cache), BOARD, event)
 
 
 @pytest.mark.parametrize(

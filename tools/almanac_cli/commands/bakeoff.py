@@ -80,8 +80,9 @@ def bakeoff(
     with terminal_progress() as progress:
         wiring = Wiring(progress=progress)
         sealer = Sealer(wiring.embedder, wiring.cache_dir)
+        event = wiring.advisor.event
         context = TurnContext(
-            wiring.library.open(field, keyed=True), sealer, blank_conversation(field)
+            wiring.library.open(field, keyed=True), sealer, blank_conversation(field), event
         )
         cues = list(islice(cases.held_out_cues(context), replies))
         classifier = Classifier(wiring.embedder, wiring.cache_dir)

@@ -24,13 +24,17 @@ def export(
 ) -> None:
     """Write a data set for the Hub, without ids, e-mail addresses or profiles."""
     from almanac_advisor.traces import DATASET_CARD, shared_turns
+    from almanac_advisor.withholding import withheld
     from almanac_gateway.wiring import Wiring
 
     if (folder / _CARD).exists() and not (folder / _ROWS).exists():
         raise BadInputError(f"{folder} has a {_CARD} of its own. Choose another folder.")
     wiring = Wiring()
     public = {info.name for info in wiring.library.fields()}
-    rows = list(shared_turns(wiring.conversations.scan(), public))
+    hidden = wiring.library.hidden(public)
+    # A claim is announced to its event, and to nobody after it.
+    stored = (withheld(each, hidden, claims={}) for each in wiring.conversations.scan())
+    rows = list(shared_turns(stored, public))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _ROWS).write_text("".join(f"{row.model_dump_json()}\n" for row in rows), "utf-8")

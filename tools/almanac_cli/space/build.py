@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,8 +11,10 @@ from almanac_cli.space.card import fill, space_card
 from almanac_cli.space.code import write_code
 from almanac_contracts.errors import AlmanacError, BadInputError
 from almanac_contracts.fields import DEFAULT_FIELD, FieldInfo
+from almanac_contracts.pages import Page
 from almanac_gateway.server import FIRST_IDEA
 from almanac_gateway.wiring import Wiring
+from almanac_index.build import Builder
 from almanac_search.stores.store import Build, unknown_field, valid_name
 from almanac_serving.progress import Progress
 from almanac_serving.settings import MODEL_SETTINGS, Settings
@@ -81,12 +83,28 @@ def _build_field(name: str, space: Wiring, own: Wiring, earlier: Wiring, warn: W
             builder.index(info.source, name)
         except AlmanacError as error:
             warn(f"The field stays as of {info.as_of}, since it could not be crawled. {error}")
+    if ours:
+        _keep_down({page.id for page in ours.manifest.hidden}, builder, name)
     # These fill the caches that spare the Space its first minutes of embedding.
     space.advisor.check(FIRST_IDEA, name, quick=True)
     space.advisor.warm_up()
     for opinion in filter(None, (space.stages.reader, space.stages.brain)):
         opinion.prepare_quietly()
     return space.library.open(name).info
+
+
+def _keep_down(ids: Collection[str], builder: Builder, name: str) -> None:
+    """Hides exactly these pages, and drops their text, since the Space's files are public."""
+    if stored := builder.store.open(name):
+        changing = [page for page in stored.pages() if page.id in ids]
+        changing += [page for page in stored.manifest.hidden if page.id and page.id not in ids]
+        for page in changing:
+            builder.hide(name, page.page, undo=page.id not in ids)
+    if (stored := builder.store.open(name)) and stored.manifest.hidden:
+        build = Build.load(stored)
+        bare = (Page(id="", field=name, page=page.page, title="") for page in build.manifest.hidden)
+        manifest = build.manifest.model_copy(update={"hidden": tuple(bare)})
+        builder.restore(replace(build, manifest=manifest))
 
 
 def _is_crawled(field: FieldInfo) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from almanac_advisor.answers import event, field, idea, pages
+from almanac_advisor.answers import event, field, idea, pages, teams
 from almanac_advisor.answers.passages import Passages
 from almanac_advisor.replies.brief import Brief
 from almanac_advisor.replies.talk import small_talk
@@ -38,6 +38,10 @@ class Answerer:
                 return idea.which_track(context)
             case Intent.ADVICE:
                 return idea.advice(wish.text, context, self.passages)
+            case Intent.TEAMMATE:
+                return teams.teammates(wish.text, context)
+            case Intent.CLAIM:
+                return teams.announcing(context)
             case Intent.REACTION:
                 return idea.reaction(context)
         return small_talk(wish.intent, context)

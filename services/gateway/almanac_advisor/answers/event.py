@@ -1,11 +1,13 @@
 """Questions about the event, answered from its pack."""
 
+from datetime import timedelta, timezone
+
 from almanac_advisor.answers.passages import Passage, Passages
 from almanac_advisor.memory import last_turn
 from almanac_advisor.prizes import prizes_named
 from almanac_advisor.replies.brief import Brief, Cue
 from almanac_advisor.tools.definition import TurnContext
-from almanac_advisor.words import sentence, stems, words
+from almanac_advisor.words import listing, sentence, stems, words
 from almanac_contracts.packs import EventPack, Prize
 
 _ABOUT_ANY_RULE = "allowed event hackathon need explain mean project require rule tell use"
@@ -25,16 +27,42 @@ def _about_prize(prize: Prize) -> str:
 
 
 def event_passages(pack: EventPack) -> list[Passage]:
+    dates = (
+        (pack.starts_at, "The event starts", ("when does it start", "what time is the kickoff")),
+        (pack.ends_at, "Submissions close", ("when is the deadline", "when does it end")),
+    )
     return [
         *(Passage(text=sentence(rule.text), questions=rule.questions) for rule in pack.rules),
         *(Passage(text=_about_prize(p), questions=(p.name, *p.aliases)) for p in pack.prizes),
+        *(
+            Passage(
+                text=f"{what} on {at:%A} {at.day} {at:%B %Y at %H:%M} ({timezone(at.utcoffset() or timedelta())}).",
+                questions=ways,
+            )
+            for at, what, ways in dates
+            if at
+        ),
+        *_prize_lists(pack),
+    ]
+
+
+def _prize_lists(pack: EventPack) -> list[Passage]:
+    """Lists the tracks and the prizes, unless a rule of the pack's own does."""
+    kinds = (("tracks", pack.tracks), ("prizes", pack.goals))
+    return [
+        Passage(
+            text=f"The {kind}: {listing(prize.name for prize in prizes)}.",
+            questions=(f"what {kind} are there", f"which {kind} can we enter"),
+        )
+        for kind, prizes in kinds
+        if prizes and not any(kind in words(" ".join(rule.questions)) for rule in pack.rules)
     ]
 
 
 def about(question: str, context: TurnContext, passages: Passages) -> Brief:
     pack = context.view.pack
     if not (known := event_passages(pack)):
-        return Brief(_NO_RULES)
+        return Brief(_NO_RULES, unanswered=True)
     prizes = prizes_named(pack.prizes, question)[:2]
     names = " ".join(spelling for prize in prizes for spelling in prize.spellings)
     subject = stems(question) - stems(f"{_ABOUT_ANY_RULE} {names}")
@@ -65,4 +93,4 @@ def about(question: str, context: TurnContext, passages: Passages) -> Brief:
     leaning = [passages.rank(f"{before} {question}", known)[0].text] if before else []
     otherwise = best.text if best.fit >= _GOOD_FIT else f"{_NEAREST} {best.text}"
     evidence = tuple(dict.fromkeys((best.text, *rivals, *leaning)))
-    return Brief(cue=Cue(question, evidence, otherwise, before))
+    return Brief(cue=Cue(question, evidence, otherwise, before), unanswered=best.fit < _GOOD_FIT)

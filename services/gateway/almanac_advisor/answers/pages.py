@@ -23,7 +23,7 @@ def _account(page: Page) -> str:
 
 def _particulars(page: Page, context: TurnContext) -> list[str]:
     prizes = {prize.id: prize.name for prize in context.view.pack.prizes}
-    claimed = (*page.goals, *(() if page.track_inferred else filter(None, [page.track])))
+    claimed = (*page.tracks, *page.goals)
     entered = [prizes.get(each, each) for each in claimed]
     facts = (
         page.likes is not None and f"Its popularity: {counted(page.likes, 'like')}.",

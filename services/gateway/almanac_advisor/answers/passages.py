@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from almanac_advisor.routing.examples import load_examples
+from almanac_advisor.routing.intents import Intent
 from almanac_advisor.words import stems
 from almanac_contracts.base import Value
 from almanac_contracts.models import Embedder
@@ -14,6 +16,9 @@ from almanac_search.vector_cache import embed_once
 
 # What a word that only one passage shares with the question adds, in standard deviations.
 _SHARED_WORD = 1.0
+# Among fewer texts than this none can stand out, so other questions make up the yardstick.
+_ENOUGH_TEXTS = 100
+_OTHERS = [example.message for example in load_examples() if example.intent is Intent.RULES][::3]
 
 
 class Passage(Value):
@@ -39,9 +44,11 @@ class Passages:
         owners = [row for row, passage in enumerate(passages) for _ in (0, *passage.questions)]
         texts = [text for passage in passages for text in (passage.text, *passage.questions)]
         vectors = embed_once(self.embedder, texts, "query", self.cache)
+        if len(texts) < _ENOUGH_TEXTS:
+            vectors = np.vstack([vectors, embed_once(self.embedder, _OTHERS, "query", self.cache)])
         cosines = vectors @ self.embedder.embed([question], "query")[0]
         fits = np.full(len(passages), -np.inf)
-        np.maximum.at(fits, owners, standardise(cosines))
+        np.maximum.at(fits, owners, standardise(cosines)[: len(texts)])
         held = [stems(" ".join((passage.text, *passage.questions))) for passage in passages]
         for stem in stems(question):
             holders = np.array([stem in each for each in held])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from almanac_contracts.claims import Claim
 from almanac_contracts.pages import PageRef
 from almanac_contracts.verdicts import Check
 
@@ -27,3 +28,7 @@ class Brief:
     cited: tuple[PageRef, ...] = ()
     # Nothing where the lead says it all, and the brain is not called.
     cue: Cue | None = None
+    # Those that the lead tells of.
+    claims: tuple[Claim, ...] = ()
+    # Whether it answers a question that the event pack has nothing for.
+    unanswered: bool = False

@@ -32,6 +32,8 @@ class Intent(StrEnum):
     RULES = "rules"
     THEMES = "themes"
     WINNERS = "winners"
+    TEAMMATE = "teammate"
+    CLAIM = "claim"
     REACTION = "reaction"
     GREETING = "greeting"
     THANKS = "thanks"
@@ -55,6 +57,7 @@ QUESTIONS = ABOUT_A_PAGE | {
     Intent.RULES,
     Intent.THEMES,
     Intent.WINNERS,
+    Intent.TEAMMATE,
 }
 _TOOLS = {
     Intent.PITCH: "research",

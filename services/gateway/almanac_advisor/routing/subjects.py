@@ -11,7 +11,7 @@ hackathon hey hmm involve involving know kind list look looking lookup made make
 far people project projects pull related regarding search see show similar someone somebody space
 spaces stuff submission submissions submitted tackle tackled tackling teams tell theres tools topic
 tried use used uses using want wondering wood work worked working yet covering focused help helps
-everything pages page thanks deal
+everything pages page thanks deal another team claimed event right weekend currently
 """
 _OPENING = """
 actually bring called describe detail details entry exactly explain fetch hey hmm info information

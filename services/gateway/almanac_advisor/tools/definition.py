@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import ConfigDict, JsonValue, ValidationError
 
 from almanac_advisor import board
+from almanac_advisor.event import LiveEvent
 from almanac_advisor.memory import Change, unchanged
 from almanac_advisor.replies.brief import Brief
 from almanac_advisor.seal.sealer import Sealer
@@ -22,6 +23,7 @@ from almanac_contracts.events import TurnEvent
 from almanac_contracts.fields import FieldView
 from almanac_contracts.models import ToolSpec
 from almanac_contracts.pages import PageRef
+from almanac_contracts.verdicts import Check
 
 
 class Args(Value):
@@ -68,11 +70,16 @@ class TurnContext:
     view: FieldView
     sealer: Sealer
     conversation: Conversation
+    event: LiveEvent
     brain: Listener = field(default_factory=Listener)
 
     @cached_property
     def standings(self) -> Standings:
         return Standings(self.view, self.sealer, self.conversation.profile, self.conversation.goals)
+
+    def with_claims(self, check: Check) -> Check:
+        """Returns the check with other teams' claims, which a board never stores."""
+        return self.event.rivals.noted_on(check, self.view, self.conversation.session_id)
 
     def cite(self, *pages: PageRef) -> str:
         """Returns the first few pages as Mothback names them."""

@@ -93,7 +93,8 @@ def _score(context: TurnContext, args: ScoreArgs) -> Working:
         idea = yield from _sketched(context, idea)
     check = check_of(idea)
     lead = _one_score(args.about, check) if args.about else _all_scores(idea, check)
-    return Outcome(check, Brief(lead, _echoed(check)), partial(board.put, idea=idea), idea)
+    card = context.with_claims(check)
+    return Outcome(card, Brief(lead, _echoed(check)), partial(board.put, idea=idea), idea)
 
 
 def _plan(context: TurnContext, args: IdeaArgs) -> Working:

@@ -1,6 +1,7 @@
 """The tools that read the field. None of them adds to the board."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -9,6 +10,7 @@ from rapidfuzz import fuzz, process
 from wordfreq import zipf_frequency
 
 from almanac_advisor import board
+from almanac_advisor.claims.wording import telling_of
 from almanac_advisor.memory import Change
 from almanac_advisor.prizes import prizes_meant, prizes_named
 from almanac_advisor.replies.brief import Brief
@@ -80,12 +82,10 @@ def _list_lead(card: ProjectList, where: str, context: TurnContext) -> str:
     held = f"{where} holds {counted(card.total, 'page')}"
     if not card.pages:
         return f"{held}{', and you have seen them all' if card.total else ''}."
-    inferred = card.track and any(page.track_inferred for page in card.pages)
     is_ranked = card.sort != "likes" or any(page.likes for page in card.pages)
     return (
         f"{held}. Here are {len(card.pages)}{f', {_ORDERS[card.sort]}' if is_ranked else ''}, "
         f"beginning with {context.cite(card.pages[0])}."
-        f"{' Where a page names no track, I have inferred it.' if inferred else ''}"
     )
 
 
@@ -94,7 +94,7 @@ def _list(context: TurnContext, args: ListArgs) -> Outcome:
     wanted = args.track or ""
     named = prizes_named(context.view.pack.prizes, wanted)
     if track := next(iter(named or prizes_meant(tracks, wanted)), None):
-        pages = [page for page in pages if track.id in (page.track, *page.goals)]
+        pages = [page for page in pages if track.id in (*page.tracks, *page.goals)]
     elif args.track:
         known = f"Try {listing([t.name for t in tracks], 'or')}." if tracks else "It has none."
         raise BadInputError(f"This event has no track called {quoted(args.track)}. {known}")
@@ -115,19 +115,31 @@ def _list(context: TurnContext, args: ListArgs) -> Outcome:
     return Outcome(card, Brief(_list_lead(card, where, context), cited), _show(card.pages))
 
 
-def _search(context: TurnContext, args: SearchArgs) -> Outcome:
-    card = search_topic(context.view, args.query, args.n)
+def _pages_found(card: SearchResults, context: TurnContext) -> Brief:
     found, pages = card.matches[: card.on_topic], counted(card.searched, "page")
     if not found:
-        lead = f"I found nothing on {quoted(card.query)} in {pages}. Try other words."
-        return Outcome(card, Brief(lead), _show(found))
+        retry = "" if card.claims else " Try other words."
+        return Brief(f"I found nothing on {quoted(card.query)} in {pages}.{retry}")
     first, *others = found[:3]
     lead = (
         f"Of {pages}, the closest to {quoted(card.query)} is {context.cite(first)}: "
         f"“{clip(first.evidence, _QUOTED_CHARS)}”"
     )
     lead += f" See also {context.cite(*others)}." if others else ""
-    return Outcome(card, Brief(lead, tuple(match.ref() for match in found[:3])), _show(found))
+    return Brief(lead, tuple(match.ref() for match in found[:3]))
+
+
+def _search(context: TurnContext, args: SearchArgs) -> Outcome:
+    view, rivals = context.view, context.event.rivals
+    claims = rivals.about(args.query, view, context.conversation.session_id)
+    card = search_topic(view, args.query, args.n).model_copy(update={"claims": claims})
+    brief = _pages_found(card, context)
+    if claims:
+        finished = replace(brief, lead=f"As for finished projects: {brief.lead}")
+        brief = telling_of(claims, "That is being worked on now.", finished)
+    elif rivals.listed_if_readable(view):
+        brief = replace(brief, lead=f"No other team has claimed that. {brief.lead}")
+    return Outcome(card, brief, _show(card.matches[: card.on_topic]))
 
 
 def _open(context: TurnContext, args: ProjectArgs) -> Page:

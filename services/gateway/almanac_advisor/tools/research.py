@@ -1,10 +1,12 @@
 """The tools that give a pitch its verdict and put it on the board, and take a revision back."""
 
 import zlib
+from dataclasses import replace
 
 from pydantic import Field
 
 from almanac_advisor import board
+from almanac_advisor.claims.wording import telling_of
 from almanac_advisor.replies.brief import Brief
 from almanac_advisor.standing import check_of, without_standing
 from almanac_advisor.tools.definition import Args, Outcome, Tool, TurnContext, Working
@@ -89,33 +91,37 @@ def _opening(idea: Idea, check: Check, is_revision: bool) -> str:
         return f"Your idea now reads: “{sentence(clip(idea.pitch, _QUOTED_CHARS))}”{moved} "
     openings = _ECHO_OPENINGS if check.echoes else _UNWRITTEN_OPENINGS
     draw = zlib.crc32(check.idea.encode())
-    return "" if check.close_call else f"{openings[draw % len(openings)]} "
+    return "" if check.close_call or check.claims else f"{openings[draw % len(openings)]} "
 
 
-def _outcome(idea: Idea, opening: str, context: TurnContext) -> Outcome:
-    check = check_of(idea)
+def _outcome(idea: Idea, check: Check, opening: str, context: TurnContext) -> Outcome:
     shown = Shown(pages=tuple(match.ref() for match in (*check.echoes, *check.near)))
 
     def change(latest: Conversation) -> Conversation:
         return board.put(latest, idea).model_copy(update={"shown": shown})
 
     finding = Brief() if check.verdict == "unclear" else _finding(check, context)
-    return Outcome(check, Brief(opening + finding.lead, finding.cited), change, idea)
+    lead = f"As for finished projects: {finding.lead}" if check.claims else finding.lead
+    brief = telling_of(check.claims, "It is being built now.", replace(finding, lead=lead))
+    return Outcome(check, replace(brief, lead=opening + brief.lead), change, idea)
 
 
 def _research(context: TurnContext, args: ResearchArgs) -> Working:
     yield from filter(None, [_nearest(context, args)])
     idea = context.standings.current(_entry(context, args)) if args.idea else None
-    check = check_of(idea) if idea else context.standings.assess(args.idea)
+    check = context.with_claims(check_of(idea) if idea else context.standings.assess(args.idea))
+    if not any(entry.pitch == args.idea for entry in context.conversation.board):
+        context.event.count_check(check)
     if not idea or check.verdict == "unclear":
         return Outcome(check, Brief(check.question or "What would it do, and for whom?"))
-    return _outcome(idea, _opening(idea, check, bool(args.revises)), context)
+    return _outcome(idea, check, _opening(idea, check, bool(args.revises)), context)
 
 
 def _undo(context: TurnContext, args: IdeaArgs) -> Outcome:
     idea = board.reverted(context.conversation, context.idea(args.idea))
     opening = f"Undone. Your idea reads again: “{sentence(clip(idea.pitch, _QUOTED_CHARS))}” "
-    return _outcome(context.standings.current(idea), opening, context)
+    idea = context.standings.current(idea)
+    return _outcome(idea, context.with_claims(check_of(idea)), opening, context)
 
 
 RESEARCH = Tool(

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from almanac_gateway.organiser.keys import Holder, Keyring
 from almanac_gateway.settings import GatewaySettings
-from almanac_serving.keys import Role, role_of
 
 VISITOR_HEADER = "X-Almanac-Visitor"
 _FORWARDING_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
@@ -20,17 +20,13 @@ class Caller:
     address: str
     # The name that a page gives itself. It tells apart the builders behind one address.
     visitor: str | None
-    # A digest of the caller's key, if that is valid.
-    key: str | None
-    role: Role = "visitor"
-    # With no keys set, a caller at the machine needs none for /v1 and administration.
-    needs_no_key: bool = False
+    holder: Holder
+    # Whether it may go without a key for /v1 and administration, for as long as none is made.
+    at_the_machine: bool = False
 
 
-def identify(request: Request, settings: GatewaySettings) -> Caller:
+def identify(request: Request, settings: GatewaySettings, keys: Keyring) -> Caller:
     address = request.client.host if request.client else ""
-    authorization = request.headers.get("authorization", "")
-    role = role_of(authorization, settings)
     at_the_machine = (
         settings.trust_loopback
         and _is_loopback(address)
@@ -42,9 +38,8 @@ def identify(request: Request, settings: GatewaySettings) -> Caller:
     return Caller(
         address=address,
         visitor=request.headers.get(VISITOR_HEADER),
-        key=None if role == "visitor" else digest(authorization.partition(" ")[2].strip()),
-        role=role,
-        needs_no_key=at_the_machine and not settings.has_keys,
+        holder=keys.holder(request.headers.get("authorization", "")),
+        at_the_machine=at_the_machine,
     )
 
 
@@ -58,7 +53,7 @@ def is_from_another_site(request: Request) -> bool:
 
 
 def digest(secret: str) -> str:
-    """Returns what stands for a key, or for text of any length, where requests are counted."""
+    """Returns what stands for text of any length, where requests are counted."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:24]
 
 
@@ -70,7 +65,7 @@ def _is_loopback(host: str) -> bool:
 
 
 async def _keyed(request: Request) -> bool:
-    return bool(request.state.caller.role == "organiser")
+    return bool(request.state.caller.holder.role == "organiser")
 
 
 Keyed = Annotated[bool, Depends(_keyed)]

@@ -17,6 +17,7 @@ from almanac_gateway.settings import NO_LIMIT, GatewaySettings
 # smaller part of it, so that one runaway script does not lock out the room.
 _ADDRESS_ALLOWANCES = 40
 _NAMELESS_ALLOWANCES = 10
+_CLAIM_RATE = "10/hour"
 _REDIS_SECONDS = 0.5
 
 
@@ -25,6 +26,7 @@ class Rates:
         lifted = settings.rate_limit == NO_LIMIT
         keys_lifted = lifted or settings.key_rate_limit == NO_LIMIT
         self._visitor = None if lifted else parse(settings.rate_limit)
+        self._claims = None if lifted else parse(_CLAIM_RATE)
         self._key = None if keys_lifted else parse(settings.key_rate_limit)
         self._own = self._shared = FixedWindowRateLimiter(MemoryStorage())
         if settings.redis_url:
@@ -38,18 +40,28 @@ class Rates:
 
     def admit(self, caller: Caller) -> None:
         """Counts one request, or raises `RateLimitedError`."""
-        if caller.key:
-            self._count(self._key, 1, "key", caller.key)
-            return
-        if caller.visitor:
-            self._count(self._visitor, 1, "visitor", caller.address, digest(caller.visitor))
+        if key := caller.holder.digest:
+            own = caller.holder.named and caller.holder.named.limit
+            # An organiser who gives one key a limit means it, whatever the settings lift.
+            self._count(parse(own) if own else self._key, 1, "key", key)
         else:
-            self._count(self._visitor, _NAMELESS_ALLOWANCES, "group of callers", caller.address)
-        self._count(self._visitor, _ADDRESS_ALLOWANCES, "address", caller.address)
+            self._admit_visitor(caller, self._visitor, "")
+
+    def admit_claim(self, caller: Caller, session_id: str) -> None:
+        if caller.holder.role != "organiser":
+            self._count(self._claims, 1, "conversation", "claims", digest(session_id))
+            self._admit_visitor(caller, self._claims, "claims")
+
+    def _admit_visitor(self, caller: Caller, rate: RateLimitItem | None, of: str) -> None:
+        if caller.visitor:
+            self._count(rate, 1, "visitor", of, caller.address, digest(caller.visitor))
+        else:
+            self._count(rate, _NAMELESS_ALLOWANCES, "group of callers", of, caller.address)
+        self._count(rate, _ADDRESS_ALLOWANCES, "address", of, caller.address)
 
     def admit_turn(self, caller: Caller, session_id: str) -> None:
         """Counts a turn against its conversation, whatever its caller is named."""
-        if not caller.key:
+        if not caller.holder.digest:
             self._count(self._visitor, 1, "conversation", digest(session_id))
 
     def _count(self, rate: RateLimitItem | None, allowances: int, who: str, *names: str) -> None:

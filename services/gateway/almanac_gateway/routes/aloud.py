@@ -33,7 +33,7 @@ def router(wiring: Wiring) -> APIRouter:
     )
     async def read_aloud(session_id: str, turn_id: str, request: Request) -> Response:
         def speak(cancel: Event) -> Generator[bytes, None, None]:
-            for turn in wiring.conversations.get(session_id).turns:
+            for turn in wiring.advisor.stored(session_id).turns:
                 # Anyone can write an imported reply.
                 if turn.id == turn_id and turn.reply and not turn.imported:
                     speech = Speech(text=turn.reply[:MAX_SPEECH_CHARS], format="mp3")

@@ -51,11 +51,14 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
 
     @routes.post("/check", summary="Has this idea been built?")
     async def check_idea(body: CheckRequest, keyed: Keyed) -> Check:
+        def counted() -> Check:
+            field = body.field or default_field
+            check = wiring.advisor.check(body.idea, field, keyed=keyed, quick=body.quick)
+            wiring.advisor.event.count_check(check)
+            return check
+
         # One hop to a thread. For a plain function, FastAPI makes a second to validate the reply.
-        field = body.field or default_field
-        return await run_in_threadpool(
-            wiring.advisor.check, body.idea, field, keyed=keyed, quick=body.quick
-        )
+        return await run_in_threadpool(counted)
 
     @routes.get("/gaps", summary="Ideas that no page covers")
     def find_gaps(
@@ -75,7 +78,8 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
         q: Annotated[str, Query(min_length=1, max_length=MAX_IDEA_CHARS, examples=["receipts"])],
         n: Annotated[int, Query(ge=1, le=50)] = 5,
     ) -> SearchResults:
-        return search_topic(view, q, n)
+        claims = wiring.advisor.event.rivals.about(q, view, but="")
+        return search_topic(view, q, n).model_copy(update={"claims": claims})
 
     @routes.get("/projects", summary="Every page, in page order")
     def list_pages(
@@ -88,7 +92,7 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
         pages = [
             page
             for page in view.pages()
-            if track in ("", page.track) and (not goal or goal in page.goals)
+            if track in ("", *page.tracks) and (not goal or goal in page.goals)
         ]
         return PageList(
             pages=pages[offset : offset + limit], total=len(pages), offset=offset, limit=limit
@@ -106,7 +110,8 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
 
     @routes.get("/atlas", summary="The map of a field")
     def read_atlas(view: Annotated[FieldView, opened]) -> Atlas:
-        return view.atlas()
+        claims = tuple(wiring.advisor.event.rivals.listed_if_readable(view))
+        return view.atlas().model_copy(update={"claims": claims})
 
     @routes.get("/pack", summary="The event's tracks, goals and rules")
     def read_pack(view: Annotated[FieldView, opened]) -> EventPack:

@@ -7,7 +7,7 @@ from almanac_advisor.advisor import Advisor
 from almanac_advisor.board import UnknownIdeaError
 from almanac_contracts.base import Value
 from almanac_contracts.cards import IdeaEdit
-from almanac_contracts.conversations import Bundle, Conversation
+from almanac_contracts.conversations import Bundle, ConversationNow
 from almanac_contracts.errors import UnknownFieldError, UnknownSessionError
 from almanac_gateway.guards.callers import Keyed
 from almanac_serving.errors import documented
@@ -43,7 +43,7 @@ def router(advisor: Advisor) -> APIRouter:
         return SessionRef(session_id=advisor.import_bundle(bundle, keyed=keyed).session_id)
 
     @routes.get(one, summary="The board, profile, goals and turns")
-    def read_session(session_id: str, keyed: Keyed) -> Conversation:
+    def read_session(session_id: str, keyed: Keyed) -> ConversationNow:
         return advisor.conversation(session_id, keyed=keyed)
 
     @routes.patch(
@@ -51,14 +51,14 @@ def router(advisor: Advisor) -> APIRouter:
         summary="Change its field, or whether its turns may be published",
         responses=documented(UnknownSessionError, UnknownFieldError),
     )
-    def edit_session(session_id: str, edit: SessionEdit, keyed: Keyed) -> Conversation:
+    def edit_session(session_id: str, edit: SessionEdit, keyed: Keyed) -> ConversationNow:
         if edit.share_trace is not None:
             memory.share_trace(session_id, edit.share_trace)
         return advisor.conversation(session_id, edit.field, keyed=keyed)
 
-    @routes.delete(one, summary="Forget the conversation", status_code=204)
+    @routes.delete(one, summary="Forget the conversation and its claims", status_code=204)
     def delete_session(session_id: str) -> None:
-        memory.delete(session_id)
+        advisor.burn(session_id)
 
     @routes.get(f"{one}/export", summary="The whole conversation but for its id, as a bundle")
     def export_session(session_id: str, response: Response, keyed: Keyed) -> Bundle:
@@ -74,14 +74,14 @@ def router(advisor: Advisor) -> APIRouter:
         summary="Rename an idea, reword it, tick its checklist or make it the active one",
         responses=no_idea,
     )
-    def edit_idea(session_id: str, idea_id: str, edit: IdeaEdit, keyed: Keyed) -> Conversation:
+    def edit_idea(session_id: str, idea_id: str, edit: IdeaEdit, keyed: Keyed) -> ConversationNow:
         return advisor.edit_idea(session_id, idea_id, edit, keyed=keyed)
 
     @routes.delete(
         f"{one}/board/{{idea_id}}", summary="Take an idea off the board", responses=no_idea
     )
-    def remove_idea(session_id: str, idea_id: str, keyed: Keyed) -> Conversation:
-        memory.remove_idea(session_id, idea_id)
+    def remove_idea(session_id: str, idea_id: str, keyed: Keyed) -> ConversationNow:
+        advisor.remove_idea(session_id, idea_id)
         return advisor.conversation(session_id, keyed=keyed)
 
     return routes

@@ -56,6 +56,7 @@ class Status(Value):
     default_field: str
     limits: Limits
     durable: bool = Field(description="Whether conversations outlast a restart.")
+    claims: bool = Field(description="Whether builders may announce their ideas.")
 
 
 def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRouter:
@@ -104,6 +105,7 @@ def router(wiring: Wiring, settings: GatewaySettings, warmed_up: Event) -> APIRo
             default_field=settings.default_field,
             limits=Limits(rate=settings.rate_limit),
             durable=settings.durable,
+            claims=settings.claims,
         )
 
     return routes

@@ -24,7 +24,7 @@ _HUB_PROXIES = "10.0.0.0/8,172.16.0.0/12,192.168.0.0/16"
 
 def space_settings(volume: Path = VOLUME) -> GatewaySettings:
     """The Space's own variables win over these defaults."""
-    defaults: dict[str, Any] = {"durable": False, "trusted_proxies": _HUB_PROXIES}
+    defaults: dict[str, Any] = {"durable": False, "claims": False, "trusted_proxies": _HUB_PROXIES}
     given = GatewaySettings().model_dump(exclude_unset=True)
     given["trust_loopback"] = False
     if os.access(volume, os.W_OK) and "home" not in given:

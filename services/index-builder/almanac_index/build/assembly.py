@@ -2,10 +2,11 @@
 
 import secrets
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import Self
 
 from almanac_contracts.errors import EmbedderMismatchError
 from almanac_contracts.fields import FieldInfo
@@ -39,7 +40,17 @@ class Draft:
     private: bool
     notice: str | None = None
     columns: tuple[str, ...] = ()
+    hidden: tuple[Page, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
+
+    def hiding(self, numbers: Collection[int]) -> Self:
+        """Returns the draft with exactly these pages taken down."""
+        every = sorted({p.page: p for p in (*self.hidden, *self.pages)}.items())
+        return replace(
+            self,
+            pages=[page for number, page in every if number not in numbers],
+            hidden=tuple(page for number, page in every if number in numbers),
+        )
 
 
 def assemble(
@@ -99,6 +110,10 @@ def _placed(page: Page, chart: Chart | None) -> Page:
     return page.model_copy(update={"blank": chart is None, "cluster": cluster, "spot": spot})
 
 
+def new_build_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(4)}"
+
+
 def _manifest(draft: Draft, searchable: int, embedder: str) -> Manifest:
     now = datetime.now(UTC)
     info = FieldInfo(
@@ -107,7 +122,7 @@ def _manifest(draft: Draft, searchable: int, embedder: str) -> Manifest:
         pages=len(draft.pages),
         searchable=searchable,
         embedder=embedder,
-        build=f"{now:%Y%m%dT%H%M%S}-{secrets.token_hex(4)}",
+        build=new_build_id(),
         built_at=now.replace(microsecond=0),
         as_of=draft.as_of,
         source=draft.source,
@@ -121,5 +136,6 @@ def _manifest(draft: Draft, searchable: int, embedder: str) -> Manifest:
         pack=draft.pack,
         reading=READING_VERSION,
         columns=draft.columns,
+        hidden=draft.hidden,
         provenance=draft.provenance.model_copy(update=runtime),
     )

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from almanac_contracts.errors import BadInputError, UnavailableError
+from almanac_contracts.errors import BadInputError, UnavailableError, UnknownPageError
 from almanac_contracts.fields import DEFAULT_FIELD
 from almanac_contracts.models import Embedder
 from almanac_contracts.packs import EventPack
-from almanac_contracts.pages import Record
-from almanac_index.build.assembly import Draft, assemble
+from almanac_contracts.pages import Page, Record
+from almanac_index.build.assembly import Draft, assemble, new_build_id
 from almanac_index.build.losses import refuse_lost_descriptions, refuse_lost_pages
 from almanac_index.build.numbering import number_pages
-from almanac_index.build.predecessor import Predecessor, read_predecessor
+from almanac_index.build.predecessor import Predecessor, read_predecessor, succeeding
 from almanac_index.build.summary import BuildSummary, summarise
 from almanac_index.packs import load_pack
 from almanac_index.sources import Harvest, read_source
@@ -87,6 +87,34 @@ class Builder:
             draft = _with(_redrafted(name, previous), pack, private)
             return self._publish(draft, previous, None, force=True)
 
+    def hide(self, name: str, number: int, *, undo: bool = False) -> Page:
+        """Takes a page down for this build and every later one, or puts it back."""
+        with self._holding(name) as previous:
+            if not previous.exists and name != DEFAULT_FIELD:
+                raise unknown_field(name, self.store.names())
+            draft = _redrafted(name, previous)
+            known = {page.page: page for page in (*draft.pages, *draft.hidden)}
+            if number not in known:
+                raise UnknownPageError(f"There is no page {number} in {name}.")
+            hidden = previous.hidden.keys() - {number} if undo else {*previous.hidden, number}
+            if hidden != previous.hidden.keys():
+                self._publish(draft.hiding(hidden), previous, None, force=True)
+            return known[number]
+
+    def restore(self, backed_up: Build) -> None:
+        """Makes a build from a backup the current one. A page taken down since stays down."""
+        name, then = backed_up.manifest.info.name, succeeding(backed_up)
+        with self._holding(name) as now:
+            down = {page.id for page in now.hidden.values()}
+            since = [page.page for page in backed_up.pages if page.id in down]
+            if since or why_stale(backed_up.manifest, self.embedder):
+                draft = _redrafted(name, then).hiding({*then.hidden, *since})
+                self._publish(draft, then, None, force=True)
+            else:
+                info = backed_up.manifest.info.model_copy(update={"build": new_build_id()})
+                manifest = backed_up.manifest.model_copy(update={"info": info})
+                self.store.publish(replace(backed_up, manifest=manifest))
+
     def prepare_default(self) -> None:
         """Builds the default field if it is missing, and again if its vectors are stale."""
         with self._holding(DEFAULT_FIELD) as previous:
@@ -144,9 +172,9 @@ def merge_columns(kept: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:
 def _drafted(name: str, harvest: Harvest, previous: Predecessor) -> Draft:
     pages, ledger = number_pages(name, harvest.records, previous)
     pack, origin, as_of = _pack(name, previous), harvest.origin, harvest.as_of
-    return Draft(
-        name, pages, ledger, pack, origin, as_of, previous.private, columns=previous.columns
-    )
+    draft = Draft(name, pages, ledger, pack, origin, as_of, previous.private)
+    hidden = previous.hidden
+    return replace(draft, columns=previous.columns, hidden=(*hidden.values(),)).hiding(hidden)
 
 
 def _redrafted(name: str, previous: Predecessor) -> Draft:
@@ -163,6 +191,7 @@ def _redrafted(name: str, previous: Predecessor) -> Draft:
             private=previous.private,
             notice=info.notice if info else None,
             columns=previous.columns,
+            hidden=(*previous.hidden.values(),),
         )
     starter = load_starter()
     is_snapshot = info and (info.source, info.as_of) == (starter.source, starter.as_of)

@@ -6,9 +6,9 @@ from textwrap import shorten
 from almanac_contracts.base import Value
 from almanac_index.build.builder import Builder, merge_columns
 from almanac_index.build.numbering import number_pages
-from almanac_index.build.predecessor import read_predecessor
+from almanac_index.build.predecessor import Predecessor, read_predecessor
 from almanac_index.build.summary import printable, tallies
-from almanac_index.sources import Remark
+from almanac_index.sources import Harvest, Remark
 from almanac_search.stores.store import valid_name
 
 _SHOWN_CHARS = 100
@@ -43,7 +43,12 @@ def read_as_built(builder: Builder, source: str, name: str, columns: Sequence[st
     """Reads a source as a build of the field would, with the field's own columns and ids."""
     previous = read_predecessor(builder.store, valid_name(name))
     harvest = builder.read(source, merge_columns(previous.columns, columns))
+    return dry_run(harvest, name, previous)
+
+
+def dry_run(harvest: Harvest, name: str, previous: Predecessor) -> DryRun:
     pages, _ = number_pages(name, harvest.records, previous)
+    hidden = previous.hidden
     shown = tuple(
         ReadPage(
             id=page.id,
@@ -53,5 +58,7 @@ def read_as_built(builder: Builder, source: str, name: str, columns: Sequence[st
             text="\n\n".join(filter(None, (page.summary, page.description))),
         )
         for page in pages
+        if page.page not in hidden
     )
-    return DryRun(pages=shown, skipped=harvest.skipped, warnings=harvest.warnings)
+    down = (Remark(f"page {page.page}", "taken down") for page in pages if page.page in hidden)
+    return DryRun(pages=shown, skipped=(*harvest.skipped, *down), warnings=harvest.warnings)

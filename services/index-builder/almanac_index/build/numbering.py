@@ -14,7 +14,7 @@ def number_pages(
     name: str, records: Sequence[Record], previous: Predecessor
 ) -> tuple[list[Page], bytes]:
     """Returns the pages in page order, and the ledger to store with them. Ids must be unique."""
-    numbers, ledger = previous.ledger.enter(records, previous.pages)
+    numbers, ledger = previous.ledger.enter(records, [*previous.pages, *previous.hidden])
     pages = [
         Page(
             **record.model_dump(exclude={"id", "url"}),

@@ -30,17 +30,24 @@ class Predecessor:
         return self.manifest.info.private if self.manifest else self.exists
 
     @property
+    def hidden(self) -> dict[int, Page]:
+        return {page.page: page for page in self.manifest.hidden} if self.manifest else {}
+
+    @property
     def columns(self) -> tuple[str, ...]:
         return self.manifest.columns if self.manifest else ()
+
+
+def succeeding(build: Build) -> Predecessor:
+    ledger = Ledger.model_validate_json(build.parts["ledger"])
+    pages = {page.page: page for page in build.pages}
+    return Predecessor(True, build.manifest, ledger, pages, has_all_text=True, build=build)
 
 
 def read_predecessor(store: FieldStore, name: str) -> Predecessor:
     with suppress(DamagedFieldError, ValidationError):
         if stored := store.open(name):
-            build = Build.load(stored)
-            ledger = Ledger.model_validate_json(build.parts["ledger"])
-            pages = {page.page: page for page in build.pages}
-            return Predecessor(True, build.manifest, ledger, pages, has_all_text=True, build=build)
+            return succeeding(Build.load(stored))
     remains = store.salvage(name)
     return _from_remains(name, remains) if remains else Predecessor()
 
@@ -49,8 +56,9 @@ def _from_remains(name: str, remains: Remains) -> Predecessor:
     notes = ["The field was damaged, and has been repaired."]
     if remains.manifest is None:
         notes.append(
-            "Its settings were lost, so it has only the --pack and --column that this command "
-            f"gave, and is private until told otherwise: `almanac index --field {name} --public`."
+            "Its settings were lost, so it hides no page, has only the --pack and --column that "
+            "this command gave, and is private until told otherwise: "
+            f"`almanac index --field {name} --public`."
         )
     try:
         ledger = Ledger.model_validate_json(remains.ledger or b"")

@@ -19,7 +19,7 @@ _PLACES_NAMED = 5
 _REMOVED_PAGES_NAMED = 50
 _TITLE_CHARS = 60
 _PAGES_SAMPLED = 1_000
-_from_source = attrgetter(*Record.model_fields)
+_from_source = attrgetter(*Record.model_fields.keys() - {"links"})
 
 
 class Tally(Value):

@@ -40,7 +40,8 @@ def read_source(
     except OSError as error:
         raise BadInputError(f"{error.filename or source}: {error.strerror or error}.") from None
     except AlmanacError as error:
-        raise type(error)(f"{source}: {error}") from None
+        error.args = (f"{source}: {error}",)
+        raise
     found.drop_shared_ids()
     return Harvest(
         tuple(found.records),
@@ -48,4 +49,7 @@ def read_source(
         tuple(found.warnings),
         origin=source if source.startswith(_HUB) else path.resolve().name,
         as_of=found.as_of or datetime.now(UTC).date(),
+        headings=found.headings,
+        columns=found.columns,
+        entries=frozenset(found.entries),
     )

@@ -27,6 +27,15 @@ _LEADS = {"project": 0, "submission": 1, None: 2}
 _LONGEST_HEADING = 200
 
 
+class NoTitleError(BadInputError):
+    def __init__(self, headings: Sequence[str]) -> None:
+        super().__init__(
+            f"no column is clearly the project's title. There are: {listed(headings)}. "
+            'Name it with --column "title=COLUMN".'
+        )
+        self.headings = tuple(filter(None, headings))
+
+
 def parse_mapping(pairs: Iterable[str]) -> Columns:
     """Parses the `PART=COLUMN` pairs that an organiser gives."""
     mapping: dict[str, list[str]] = {}
@@ -40,7 +49,9 @@ def parse_mapping(pairs: Iterable[str]) -> Columns:
     return mapping
 
 
-def is_kind(name: str, kind: Literal["contact", "people", "projects", "others"]) -> bool:
+def is_kind(
+    name: str, kind: Literal["contact", "people", "projects", "tracks", "prizes", "others"]
+) -> bool:
     """Tells what the name of a column, a sheet or a list says of its contents."""
     return re.search(_TABLE["kinds"][kind], fold(name[:_LONGEST_HEADING])) is not None
 

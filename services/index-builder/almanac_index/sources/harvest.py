@@ -1,9 +1,10 @@
 """What reading a source gives, and the limits on what is read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Literal
 
 from almanac_contracts.pages import Record
 
@@ -14,6 +15,7 @@ MAX_JSON_DEPTH = 64
 # Tiny objects take twenty times their size in memory, and a list is read whole.
 MAX_JSON_OBJECTS = 16 * MAX_ROWS
 
+EntryKind = Literal["track", "prize"]
 Advance = Callable[[int, int], None]
 """Told how many projects have been read, and how many there are."""
 
@@ -35,6 +37,10 @@ class Gathering:
     warnings: list[Remark] = field(default_factory=list)
     # Where the source itself says when it was made.
     as_of: date | None = None
+    # Of a table: its headings, those that each part was read from, and what its rows entered.
+    headings: tuple[str, ...] = ()
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    entries: set[tuple[EntryKind, str]] = field(default_factory=set)
     # Where each record came from.
     _places: list[str] = field(default_factory=list)
 
@@ -72,3 +78,6 @@ class Harvest:
     # `hf:ORG`, or the bare name of a file or folder: it is shown to visitors.
     origin: str
     as_of: date
+    headings: tuple[str, ...] = ()
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    entries: frozenset[tuple[EntryKind, str]] = frozenset()

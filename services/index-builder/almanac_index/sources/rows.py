@@ -2,28 +2,38 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from almanac_contracts.errors import BadInputError, TooLargeError
+from almanac_contracts.errors import TooLargeError
 from almanac_contracts.packs import fold
-from almanac_contracts.pages import Record
+from almanac_contracts.pages import Links, Record
 from almanac_index.sources.columns import (
     TEXT_PARTS,
     Columns,
+    NoTitleError,
     is_kind,
     listed,
     recognise,
     require_mapped,
 )
-from almanac_index.sources.harvest import MAX_ROWS, Gathering, Remark
+from almanac_index.sources.harvest import MAX_ROWS, EntryKind, Gathering, Remark
 from almanac_index.sources.status import why_unpublished
 from almanac_search.readme.app_file import app_strings
 from almanac_search.readme.card import read_card
+from almanac_search.readme.links import Link, links_in_text
+from almanac_search.readme.outlines import outline_links
 from almanac_search.readme.personal import is_contact
 from almanac_search.readme.prose import reduce_readme, says_little
-from almanac_search.readme.values import is_day_first, is_nothing, make_record
+from almanac_search.readme.values import (
+    MAX_TEXT_CHARS,
+    is_day_first,
+    is_nothing,
+    labels,
+    make_record,
+)
 
 _FOOTER = re.compile(r"(grand |sub)?totals?:?|[-=`*_ ]+", re.IGNORECASE)
 _DEVPOST_SUBMISSION = re.compile(r"https?://[\w-]+\.devpost\.com/submissions/(\d+)")
@@ -62,6 +72,8 @@ def gather_rows(source: Iterable[Row | Remark], mapping: Columns) -> Gathering:
         return gathering
     layouts = _layouts(rows, mapping)
     laid_out = [(row, layouts[tuple(row.cells)]) for row in rows]
+    gathering.headings = tuple(dict.fromkeys(name for names in layouts for name in names if name))
+    gathering.columns = {p: tuple(c) for each in layouts.values() for p, c in each.columns.items()}
     gathering.warnings += _unread(laid_out, mapping)
     day_first = _date_order(laid_out)
     places: dict[object, int] = {}
@@ -75,7 +87,8 @@ def gather_rows(source: Iterable[Row | Remark], mapping: Columns) -> Gathering:
         if reason := _why_no_project(record, values):
             gathering.skip(row.where, reason)
             continue
-        record = _with_devpost_id(record)
+        record = _with_devpost_id(record).model_copy(update={"links": _links(row, layout)})
+        gathering.entries.update(_entries(row, layout))
         key = (record.id, record.url, record.title, record.summary, record.description)
         # With neither id nor link, two like rows may be two entries: that is for `twins` to say.
         if key in places and (record.id or record.url):
@@ -98,10 +111,7 @@ def _layouts(rows: Sequence[Row], mapping: Columns) -> dict[tuple[str, ...], _La
             for names in found
         }
     if not any("title" in columns for columns in found.values()):
-        raise BadInputError(
-            f"no column is clearly the project's title. There are: {listed(every_name)}. "
-            'Name it with --column "title=COLUMN".'
-        )
+        raise NoTitleError(every_name)
     return {
         names: _Layout(columns, [n for n in _others(names, columns) if is_kind(n, "people")])
         for names, columns in found.items()
@@ -152,6 +162,27 @@ def _values(row: Row, columns: Columns, mapping: Columns) -> dict[str, object]:
             description += f"\n\n{app_strings(str(app or ''))}"
         values["description"] = description
     return values
+
+
+def _links(row: Row, layout: _Layout) -> Links:
+    """Outlines the row's links. A column's heading labels those that stand alone in it."""
+    return outline_links(
+        Link(link.address, link.label.strip() or name)
+        for name, cell in row.cells.items()
+        if isinstance(cell, str) and name not in layout.people and ("://" in cell or "www." in cell)
+        for link in links_in_text(cell[:MAX_TEXT_CHARS])
+    )
+
+
+def _entries(row: Row, layout: _Layout) -> Iterator[tuple[EntryKind, str]]:
+    """Yields the tags that the row has under a heading of tracks or of prizes."""
+    for name in layout.columns.get("tags", ()):
+        if not isinstance(cell := row.cells[name], str | list) or is_nothing(cell):
+            continue
+        if is_kind(name, "prizes") or is_kind(name, "tracks"):
+            kind: EntryKind = "prize" if is_kind(name, "prizes") else "track"
+            with suppress(ValueError):
+                yield from ((kind, tag) for tag in labels(cell))
 
 
 def _people(row: Row, layout: _Layout, values: Mapping[str, object]) -> set[str]:

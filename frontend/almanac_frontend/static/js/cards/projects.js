@@ -6,7 +6,8 @@ import { leafWith } from "./marks.js";
 export function projectFacts(page, { store }) {
   const name = (id) => prizeName(store.state.pack, id);
   const facts = {
-    Track: page.track && name(page.track) + (page.track_inferred ? " (inferred)" : ""),
+    Entered: (page.tracks ?? []).map(name).join(", "),
+    "Reads like": page.track_inferred && `${name(page.track)} (inferred, not entered)`,
     Goals: page.goals.map(name).join(", "),
     Models: page.models.join(", "),
     Likes: page.likes,

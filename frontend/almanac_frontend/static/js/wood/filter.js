@@ -10,7 +10,7 @@ export function filterDots(atlas, { query, track, goal, found }) {
     words.every((word) => fold(dot.title).includes(word) || word === String(dot.page));
   const byMeaning = found.flatMap((match) => dotOf(atlas, match) ?? []);
   return [...new Set([...atlas.dots.filter(named), ...byMeaning])].filter(
-    (dot) => (!track || dot.track === track) && (!goal || dot.goals.includes(goal)),
+    (dot) => (!track || dot.tracks.includes(track)) && (!goal || dot.goals.includes(goal)),
   );
 }
 

@@ -1,4 +1,4 @@
-"""Clears expired conversations off the disk, whether or not anyone is using the store."""
+"""Clears what has expired off the disk, whether or not anyone is using the store."""
 
 import logging
 import time
@@ -21,11 +21,11 @@ def keep_sweeping(sweep: Callable[[], None], seconds: float) -> None:
                 alive()
             except UnavailableError as error:
                 # Requests report the outage, and the next sweep tries again.
-                logger.debug("Expired conversations were not cleared. %s", error)
+                logger.debug("What has expired was not cleared. %s", error)
         return alive is not None
 
     def loop() -> None:
         while sweep_once():
             time.sleep(seconds)
 
-    Thread(target=loop, name="sweep conversations", daemon=True).start()
+    Thread(target=loop, name="sweep", daemon=True).start()

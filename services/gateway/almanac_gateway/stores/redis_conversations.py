@@ -1,18 +1,14 @@
 """Conversations in Redis, so that several gateways can serve one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any, cast
 
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
 from redis.client import Pipeline
-from redis.retry import Retry
 
 from almanac_contracts.conversations import Conversation
-from almanac_contracts.errors import UnavailableError
-from almanac_gateway.conversations.stored import read_conversation, unknown_session
-from almanac_gateway.conversations.sweeping import keep_sweeping
+from almanac_gateway.stores.redis_server import DELETIONS, connect, reaching_redis
+from almanac_gateway.stores.stored import read_conversation, unknown_session
+from almanac_gateway.stores.sweeping import keep_sweeping
 
 _PREFIX = "almanac:conversation:"
 _TIMEOUT_SECONDS = 5
@@ -21,16 +17,6 @@ _INTERRUPT = """
 if redis.call('EXISTS', KEYS[1]) == 0 then return false end
 return redis.call('HINCRBY', KEYS[1], 'interruptions', 1)
 """
-
-
-@contextmanager
-def _reaching_redis() -> Iterator[None]:
-    try:
-        yield
-    except RedisError as error:
-        raise UnavailableError(
-            "Redis, which holds the conversations, can't be used. Try again shortly."
-        ) from error
 
 
 def _write(pipeline: Pipeline, conversation: Conversation) -> None:
@@ -48,24 +34,17 @@ def _count(reply: Any) -> int:
 
 class RedisConversations:
     def __init__(self, url: str, sweep_seconds: float = 300) -> None:
-        # One retry replaces a pooled connection that a restart of Redis has broken.
-        self._redis = Redis.from_url(
-            url,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 1),
-        )
-        self._swept: tuple[int, int] = (0, 0)
-        self._deleted = 0
+        self._redis = connect(url, _TIMEOUT_SECONDS)
+        self._swept: tuple[int, object] = (0, None)
         keep_sweeping(self.sweep, sweep_seconds)
 
     def create(self, conversation: Conversation) -> None:
-        with _reaching_redis(), self._redis.pipeline() as pipeline:
+        with reaching_redis(), self._redis.pipeline() as pipeline:
             _write(pipeline, conversation)
             pipeline.execute()
 
     def get(self, session_id: str) -> Conversation:
-        with _reaching_redis():
+        with reaching_redis():
             return read_conversation(self._redis.hget(_PREFIX + session_id, "body"))
 
     def update(
@@ -79,21 +58,21 @@ class RedisConversations:
             _write(pipeline, changed)
             return changed
 
-        with _reaching_redis():
+        with reaching_redis():
             saved = self._redis.transaction(attempt, key, value_from_callable=True)
         return cast(Conversation, saved)
 
     def delete(self, session_id: str) -> None:
-        with _reaching_redis():
+        with reaching_redis():
             if not self._redis.delete(_PREFIX + session_id):
                 raise unknown_session()
-        self._deleted += 1
+            self._redis.incr(DELETIONS)
 
     def sweep(self) -> None:
         """Has Redis rewrite its log and snapshot, which keep the words of keys that are gone."""
-        with _reaching_redis():
+        with reaching_redis():
             server = self._redis.info()
-            gone = (server.get("expired_keys", 0), self._deleted)
+            gone = (server.get("expired_keys", 0), self._redis.get(DELETIONS))
             if gone == self._swept:
                 return
             if server.get("aof_enabled"):
@@ -104,16 +83,16 @@ class RedisConversations:
             self._swept = gone
 
     def scan(self) -> Iterator[Conversation]:
-        with _reaching_redis():
+        with reaching_redis():
             # SCAN may name a key twice.
             for key in set(self._redis.scan_iter(f"{_PREFIX}*")):
                 if body := self._redis.hget(key, "body"):
                     yield read_conversation(body)
 
     def interrupt(self, session_id: str) -> int:
-        with _reaching_redis():
+        with reaching_redis():
             return _count(self._redis.eval(_INTERRUPT, 1, _PREFIX + session_id))
 
     def interruptions(self, session_id: str) -> int:
-        with _reaching_redis():
+        with reaching_redis():
             return _count(self._redis.hget(_PREFIX + session_id, "interruptions"))

@@ -11,8 +11,8 @@ from redis import Redis
 
 from almanac_advisor.memory import blank_conversation
 from almanac_contracts.errors import UnavailableError, UnknownSessionError, UnreadableFormatError
-from almanac_gateway.conversations.redis import RedisConversations
-from almanac_gateway.conversations.sqlite import SqliteConversations
+from almanac_gateway.stores.redis_conversations import RedisConversations
+from almanac_gateway.stores.sqlite_conversations import SqliteConversations
 from tests.support.processes import RedisServer, wait_until
 
 
@@ -92,7 +92,7 @@ def test_sqlite_keeps_a_change_made_just_before_kill_9(home):
     session_id = begin(SqliteConversations(path))
     script = (
         "import os, pathlib, sys\n"
-        "from almanac_gateway.conversations.sqlite import SqliteConversations\n"
+        "from almanac_gateway.stores.sqlite_conversations import SqliteConversations\n"
         "store = SqliteConversations(pathlib.Path(sys.argv[1]))\n"
         "store.update(sys.argv[2], lambda c: c.model_copy(update={'goals': ('kept',)}))\n"
         "store.update(sys.argv[2], lambda c: os.kill(os.getpid(), 9))"

@@ -1,0 +1,1 @@
+"""Judges' sheets: evidence to look at, and never an accusation or a rank."""

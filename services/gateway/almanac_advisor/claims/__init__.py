@@ -1,0 +1,1 @@
+"""Ideas that teams have announced, and who else is building them."""

@@ -1,0 +1,48 @@
+"""One field's claims, searched and read as its pages are."""
+
+from collections.abc import Iterable, Sequence
+
+from almanac_advisor.claims.stored import StoredClaim
+from almanac_contracts.claims import ClaimMatch
+from almanac_contracts.models import Vectors
+from almanac_search.search_index import Entry
+from almanac_search.topics import is_about
+from almanac_search.verdict.judge import Judge
+from almanac_search.verdict.ruling import Neighbour, Ruling
+
+# In log-odds, by the search alone. The reader settles those between the two.
+_UNLIKE, _SAME = -2.5, 3
+_MOST_READ = 3
+
+
+class ClaimIndex:
+    def __init__(self, claims: Sequence[StoredClaim], judge: Judge) -> None:
+        self._claims = claims
+        self._judge = judge.over([*map(_entry, range(len(claims)), claims)])
+
+    def same_as(self, idea: str, vector: Vectors, but: str, *, quick: bool) -> list[ClaimMatch]:
+        """Returns the claims to this idea, but for those of one owner."""
+        found = [each for each in self._weigh(idea, vector, but) if each.odds > _UNLIKE]
+        plain = [each for each in found if quick or each.odds >= _SAME]
+        close = Ruling(tuple(found[len(plain) :][:_MOST_READ]))
+        read = self._judge.read(idea, close).neighbours
+        return self._matches(each for each in (*plain, *read) if each.odds >= 0)
+
+    def about(self, topic: str, vector: Vectors, but: str) -> list[ClaimMatch]:
+        matches = self._matches(self._weigh(topic, vector, but))
+        return [match for match in matches if is_about(topic, match.pitch, match.overlap)]
+
+    def _weigh(self, text: str, vector: Vectors, but: str) -> tuple[Neighbour, ...]:
+        own = [row for row, claim in enumerate(self._claims) if claim.owner == but]
+        return self._judge.weigh(text, vector, own).neighbours
+
+    def _matches(self, found: Iterable[Neighbour]) -> list[ClaimMatch]:
+        return [
+            ClaimMatch(**dict(self._claims[each.entry.page.page].claim), overlap=each.overlap)
+            for each in found
+        ]
+
+
+def _entry(row: int, claim: StoredClaim) -> Entry:
+    page, reading = claim.page.model_copy(update={"page": row}), claim.reading
+    return Entry(page, reading.passages, claim.vectors[:-1], reading.terms)

@@ -1,1 +1,0 @@
-"""Where conversations are kept: SQLite on one machine, Redis for several gateways."""

@@ -1,0 +1,1 @@
+"""The organiser's work, for the console's routes and the commands alike. No web code."""

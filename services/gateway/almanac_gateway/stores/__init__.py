@@ -1,0 +1,1 @@
+"""Where conversations and records are kept: SQLite on one machine, Redis for several gateways."""
