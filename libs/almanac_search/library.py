@@ -122,7 +122,7 @@ class FieldLibrary:
         return self._visible(name, keyed=True)
 
     def hidden(self, names: Iterable[str]) -> list[Page]:
-        """Returns the pages taken down in these fields, as last known of one that is out of reach."""
+        """Returns the pages taken down in these fields, as last known if one is out of reach."""
         known = [name for name in names if re.fullmatch(FIELD_NAME, name)]
         for name in known:
             with suppress(UnavailableError):

@@ -9,9 +9,9 @@ _CANDIDATES = 30
 _LEAST_OVERLAP = 0.2
 
 
-def is_about(topic: str, text: str, overlap: float) -> bool:
+def is_about(topic: str, text: str, overlap: float, least: float = _LEAST_OVERLAP) -> bool:
     wanted, held = (set(stem_words(content_words(each))) for each in (topic, text))
-    return overlap >= _LEAST_OVERLAP or 2 * len(wanted & held) > len(wanted)
+    return overlap >= least or 2 * len(wanted & held) > len(wanted)
 
 
 def search_topic(view: FieldView, query: str, n: int) -> SearchResults:

@@ -61,3 +61,15 @@ def test_ordinary_markup_is_left_alone():
 def test_a_job_can_be_sent_to_another_process():
     job = Prompter("minicpm").job(ASKING)
     assert pickle.loads(pickle.dumps(job)) == job
+
+
+def test_a_schema_is_shown_unless_examples_show_it_so_that_they_stay_cached():
+    def prompt(examples, choice):
+        example = [("user", "Pick."), ("assistant", '{"pick": "a"}')]
+        messages = [ChatMessage(role=role, content=text) for role, text in example * examples]
+        schema = {"type": "object", "properties": {"pick": {"enum": [choice]}}}
+        asked = BrainRequest(messages=(*messages, messages[0]), json_schema=schema)
+        return Prompter("granite").job(asked).messages
+
+    assert "kite" in prompt(1, "kite")[0]["content"]
+    assert prompt(2, "kite") == prompt(2, "moth")

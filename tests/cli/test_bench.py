@@ -34,7 +34,7 @@ def test_a_row_holds_its_ratio_against_its_target(aim, measured, ratio, holds):
 
 
 @pytest.mark.parametrize(
-    ("measures", "rows"), [(["refresh"], 1), pytest.param([], 20, marks=pytest.mark.full)]
+    ("measures", "rows"), [(["refresh"], 1), pytest.param([], 23, marks=pytest.mark.full)]
 )
 def test_a_trial_gives_each_row_and_leaves_the_home_as_it_was(
     measures, rows, prebuilt, monkeypatch
@@ -47,8 +47,8 @@ def test_a_trial_gives_each_row_and_leaves_the_home_as_it_was(
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     assert len({row["what"] for row in found}) == len(found) == rows
-    # Only memory may go without a baseline, or be too small to measure in a trial.
-    for row in [row for row in found if row["unit"] != "GB"]:
+    # Only memory and losses may go without a baseline, or be too small to measure in a trial.
+    for row in [row for row in found if row["unit"] not in ("GB", "turns")]:
         assert row["measured"] > 0 and row["baseline"] > 0, row
         assert row["measured"] != row["baseline"], row
     assert sorted([*prebuilt.iterdir(), *prebuilt.glob("fields/*")]) == before

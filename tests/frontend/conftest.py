@@ -16,11 +16,11 @@ from tests.support.processes import ALMANAC, Process, answers, free_port
 from tests.support.speech import IDEA, speak
 
 # These only end a hang.
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=25_000)
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory, test_cache, embedder):
+def serving(tmp_path_factory, test_cache, embedder):
     """The starter field and a hostile one, served as on a Space with no volume."""
     home = tmp_path_factory.mktemp("home")
     (home / "cache").symlink_to(test_cache)
@@ -47,7 +47,13 @@ def server(tmp_path_factory, test_cache, embedder):
 
     with Process([ALMANAC, "serve", "--port", port], home / "serve.log", env) as process:
         process.wait_until(lambda: answers(f"{url}/readyz") and models_are_ready())
-        yield url
+        process.url = url
+        yield process
+
+
+@pytest.fixture(scope="package")
+def server(serving):
+    return serving.url
 
 
 @pytest.fixture(scope="package")
@@ -66,14 +72,26 @@ def browser(tmp_path_factory):
 
 
 @pytest.fixture
-def reader(browser, server):
-    """A first-time visitor. The test fails on any console error or request to another host."""
-    context = browser.new_context(viewport={"width": 1366, "height": 800}, reduced_motion="reduce")
-    context.set_default_timeout(90_000)
-    reader = Reader(context.new_page(), server)
-    yield reader
-    context.close()
-    assert reader.complaints == []
+def new_reader(browser, server):
+    """Makes first-time visitors. The test fails on any console error or request to another host."""
+    readers = []
+
+    def make():
+        size = {"width": 1366, "height": 800}
+        context = browser.new_context(viewport=size, reduced_motion="reduce")
+        context.set_default_timeout(25_000)
+        readers.append(Reader(context.new_page(), server))
+        return readers[-1]
+
+    yield make
+    for reader in readers:
+        reader.page.context.close()
+    assert [complaint for reader in readers for complaint in reader.complaints] == []
+
+
+@pytest.fixture
+def reader(new_reader):
+    return new_reader()
 
 
 @pytest.fixture

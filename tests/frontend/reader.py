@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 BUILT = "Scan a photo of my shop receipt and extract the items and prices as JSON"
@@ -23,6 +24,15 @@ _SCRIPTED_TURNS = """() => {
 }"""
 
 
+def assert_usable(page):
+    violations = Axe().run(page).response["violations"]
+    found = {rule["id"]: [node["target"] for node in rule["nodes"]] for rule in violations}
+    assert found == {}
+    too_wide = """[...document.querySelectorAll("html, .page")]
+        .filter((part) => part.scrollWidth > part.clientWidth + 1).map((part) => part.id)"""
+    assert page.evaluate(too_wide) == []
+
+
 class Reader:
     def __init__(self, page, url):
         self.page = page
@@ -32,7 +42,7 @@ class Reader:
         self._failures_expected = False
         page.on("console", self._read_console)
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
-        page.on("dialog", lambda dialog: self.complaints.append(f"A script ran: {dialog.message}"))
+        page.on("dialog", self._read_dialog)
         page.on("request", self._read_request)
 
     def expect_failed_requests(self):
@@ -85,6 +95,11 @@ class Reader:
         expected = self._failures_expected and message.text.startswith("Failed to load resource")
         if message.type == "error" and not expected:
             self.complaints.append(f"{message.text} ({message.location['url']})")
+
+    def _read_dialog(self, dialog):
+        if dialog.type == "alert":
+            self.complaints.append(f"A script ran: {dialog.message}")
+        dialog.accept()
 
     def _read_request(self, request):
         if not request.url.startswith(self.hosts):

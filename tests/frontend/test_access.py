@@ -1,24 +1,14 @@
 """Keyboards, screen readers and small screens."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.frontend.reader import BUILT, NEW
+from tests.frontend.reader import BUILT, NEW, assert_usable
 
 COUNT_SOUNDS = """window.sounds = 0;
 AudioNode.prototype.connect = new Proxy(AudioNode.prototype.connect, {
   apply(...call) { sounds++; return Reflect.apply(...call); },
 });"""
-
-
-def assert_usable(page):
-    violations = Axe().run(page).response["violations"]
-    found = {rule["id"]: [node["target"] for node in rule["nodes"]] for rule in violations}
-    assert found == {}
-    too_wide = """[...document.querySelectorAll("html, .page")]
-        .filter((part) => part.scrollWidth > part.clientWidth + 1).map((part) => part.id)"""
-    assert page.evaluate(too_wide) == []
 
 
 @pytest.mark.parametrize("size", [(1366, 800), (360, 740)], ids=["desktop", "phone"])

@@ -19,6 +19,8 @@ from tests.gateway.callers import (
     states,
     turn,
 )
+from tests.gateway.organiser.calls import ask, claim, finished
+from tests.support.events import LAUNDRY_AGAIN, devpost_export
 from tests.support.fields import BUILT_IDEA, RECORDS
 from tests.support.hub import Space
 from tests.support.lab import (
@@ -158,3 +160,19 @@ def test_the_doctor_finds_the_lab_well_and_names_a_service_that_is_not(lab, monk
     assert "docker compose up -d brain" in failure
     assert done.returncode == 1
     assert re.search(r"ok +field build-small +125 pages", done.stdout)
+
+
+def test_a_claim_on_one_gateway_is_seen_on_the_other_until_it_is_burnt(first, second):
+    session_id, _ = claim(first)
+    assert check(second, LAUNDRY_AGAIN).json()["claims"][0]["team"] == "Otters"
+    second.delete(f"/api/sessions/{session_id}").raise_for_status()
+    assert check(first, LAUNDRY_AGAIN).json()["claims"] == []
+
+
+def test_an_event_that_is_built_on_one_gateway_is_followed_and_served_on_the_other(first, second):
+    files = {"file": ("export.csv", devpost_export())}
+    started = ask(first, "POST", "builds", files=files, data={"field": "jam"})
+    assert finished(second, started)["state"] == "done"
+    assert check(second, BUILT_IDEA, field="jam").json()["verdict"] == "echo"
+    ask(first, "PUT", "fields/jam/hidden/1").raise_for_status()
+    wait_until(lambda: second.get("/api/projects/1?field=jam").status_code == 404)

@@ -12,9 +12,9 @@ _MOST = 40
 _REPOSITORY = re.compile(
     r"(?:^|[/.@])((?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/[\w.-]+/[\w.-]+)"
 )
-_KEPT_WORDS = """app article blog card code dataset datasets demo it live model models notes out post
-posts repo repository report slides social space spaces status trace traces try video walkthrough
-watch website write writeup up"""
+_KEPT_WORDS = """app article blog card code dataset datasets demo it live model models notes out
+post posts repo repository report slides social space spaces status trace traces try video
+walkthrough watch website write writeup up"""
 _KEPT = frozenset(_KEPT_WORDS.split())
 _SITE_NAMES = """bsky.app bitbucket.org codeberg.org dev.to devpost.com facebook.com figma.com
 github.com github.io gitlab.com google.com hf.co hf.space huggingface.co instagram.com itch.io

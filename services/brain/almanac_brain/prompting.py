@@ -28,7 +28,14 @@ from almanac_contracts.models import BrainRequest, ChatMessage, ToolCall, ToolSp
 _CONTROL = r"<\|[^<>]{1,40}\|>|</?(?:function|param|tool_\w+>|think>|s>)"
 _ZERO_WIDTH_SPACE = "\u200b"
 _CALL_AS_JSON = 'Write the call as JSON: [{"name": "tool_name", "arguments": {...}}]'
+_ENOUGH_EXAMPLES = 2
 _ANSWER_AS_JSON = "Answer with JSON alone, which fits this schema: "
+
+
+def _shows_its_shape(request: BrainRequest) -> bool:
+    """Worked examples say what the schema would, and stay cached when its choices change."""
+    answers = (message.content for message in request.messages if message.role == "assistant")
+    return sum(answer.startswith('{"') for answer in answers) >= _ENOUGH_EXAMPLES
 
 
 class Prompter:
@@ -63,7 +70,8 @@ class Prompter:
                 notes.append(_CALL_AS_JSON)
         elif schema is not None:
             require_enforceable(schema, "response_format")
-            notes.append(_ANSWER_AS_JSON + self.as_text(to_json(schema)))
+            if not _shows_its_shape(request):
+                notes.append(_ANSWER_AS_JSON + self.as_text(to_json(schema)))
         if any(notes):
             system = messages.pop(0)["content"] if messages[0]["role"] == "system" else ""
             content = "\n\n".join(filter(None, [system, *notes]))

@@ -15,7 +15,7 @@ class GatewaySettings(Settings):
     default_field: str = Field(DEFAULT_FIELD, description="The field used when none is named.")
     rate_limit: str = Field(
         "120/minute",
-        description="Requests for each visitor. `off` lifts every rate limit but a named key's own.",
+        description="Requests for each visitor. `off` lifts all rate limits but a named key's own.",
     )
     key_rate_limit: str = Field("12000/minute", description="Requests for each key.")
     trusted_proxies: str = Field(

@@ -27,7 +27,7 @@ os._exit(0)
 """
 
 
-def _check(
+def check(
     http: httpx.Client, idea: str, field: str = DEFAULT_FIELD, quick: bool = True
 ) -> httpx.Response:
     body = {"idea": idea, "field": field, "quick": quick}
@@ -36,14 +36,14 @@ def _check(
 
 def _against_the_floor(rig: Rig, pages: int, quick_target: float) -> Iterator[Row]:
     field, http = rig.field_of(pages), rig.gateway.http
-    _check(http, rig.ideas(1)[0], field, quick=False)
+    check(http, rig.ideas(1)[0], field, quick=False)
     floors, quick, read = [], [], []
     # In turns, so that all meet the same machine.
     for _ in range(rig.scaled(10)):
         ideas = rig.ideas(10)
         floors += [seconds(rig.embed_bare, idea) for idea in ideas]
-        quick += [seconds(_check, http, idea, field) for idea in ideas]
-        read += [seconds(_check, http, idea, field, False) for idea in rig.ideas(3, least=1)]
+        quick += [seconds(check, http, idea, field) for idea in ideas]
+        read += [seconds(check, http, idea, field, False) for idea in rig.ideas(3, least=1)]
     for kind, times, target in (("quick verdict", quick, quick_target), ("verdict", read, 15)):
         yield Row(
             what=f"{kind} over HTTP, {pages:,} pages",
@@ -75,7 +75,7 @@ def beside_replies(rig: Rig) -> Iterator[Row]:
     http, finished = rig.gateway.http, Event()
 
     def slowest() -> float:
-        return float(np.percentile([seconds(_check, http, idea) for idea in rig.ideas(100)], 95))
+        return float(np.percentile([seconds(check, http, idea) for idea in rig.ideas(100)], 95))
 
     def keep_streaming(streaming: Event) -> None:
         try:
@@ -110,7 +110,7 @@ def beside_replies(rig: Rig) -> Iterator[Row]:
 def second_start(rig: Rig) -> Iterator[Row]:
     def start() -> None:
         with running("serve", rig.variables) as server:
-            server.wait_until(lambda: _check(server.http, rig.ideas(1)[0]).is_success)
+            server.wait_until(lambda: check(server.http, rig.ideas(1)[0]).is_success)
 
     def load() -> None:
         subprocess.run([sys.executable, "-c", _LOAD_THE_EMBEDDER], env=rig.variables, check=True)

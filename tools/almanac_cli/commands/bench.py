@@ -26,6 +26,7 @@ class Measure(StrEnum):
     BUSY = "busy"
     START = "start"
     GROWTH = "growth"
+    CLAIMS = "claims"
 
 
 @app.command()
@@ -42,7 +43,7 @@ def bench(
     as_json: Annotated[bool, typer.Option("--json", help="Print the rows as JSON.")] = False,
 ) -> None:
     """Measure speed and memory, each beside its baseline. Run it on an idle machine."""
-    from almanac_cli.bench import builds, embeddings, replies, verdicts
+    from almanac_cli.bench import builds, crowd, embeddings, replies, verdicts
     from almanac_cli.bench.rig import rigged
     from almanac_serving.settings import Settings
 
@@ -57,6 +58,7 @@ def bench(
         Measure.BUSY: verdicts.beside_replies,
         Measure.START: verdicts.second_start,
         Measure.GROWTH: builds.growth,
+        Measure.CLAIMS: crowd.live_event,
     }
     rows: list[Row] = []
     try:

@@ -8,6 +8,7 @@ import { createStore } from "./store.js";
 import { createTurns } from "./turns.js";
 import { mountBoard } from "./views/board.js";
 import { mountBuilder } from "./views/builder.js";
+import { createClaiming } from "./views/claiming.js";
 import { mountDesk } from "./views/desk.js";
 import { mountDialogue } from "./views/dialogue.js";
 import { mountFieldPicker } from "./views/field.js";
@@ -38,7 +39,7 @@ const api = createApi(store);
 const toast = createToast();
 const session = createSession({ store, api, ...toast });
 const services = { store, api, session, ...toast };
-const app = { ...services, turns: createTurns(services) };
+const app = { ...services, turns: createTurns(services), claims: createClaiming(services) };
 
 for (const mount of [
   mountRibbons,

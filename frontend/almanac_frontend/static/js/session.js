@@ -112,7 +112,7 @@ export function createSession({ store, api, attempt }) {
     async burn() {
       await burnAt(id);
       requests++;
-      for (const typed of ["builder", "edits"]) discard(typed);
+      for (const typed of ["builder", "edits", "team"]) discard(typed);
       forget();
       store.set({ live: null, unsent: [] });
     },

@@ -9,6 +9,15 @@ export const chosenFields = ({ status, field }) =>
     .split(",")
     .flatMap((name) => status?.fields.find((info) => info.name === name) ?? []);
 
+/** The field of an organiser's link. It is read once, so that a builder's own choice lasts. */
+function linkedField() {
+  const address = new URL(location);
+  const field = address.searchParams.get("field");
+  address.searchParams.delete("field");
+  if (field) history.replaceState(history.state, "", address);
+  return field;
+}
+
 function nextPoll(state) {
   if (!state.reachable || !chosenFields(state).length) return POLL_MS.waking;
   const states = Object.values(state.status.models).map((model) => model.state);
@@ -25,7 +34,7 @@ export function watchStatus({ store, api, attempt }, onFirstAnswer) {
     try {
       const status = await api.status();
       const first = !store.state.status;
-      const wanted = store.state.field ?? kept("field");
+      const wanted = store.state.field ?? linkedField() ?? kept("field");
       const known = chosenFields({ status, field: wanted }).map((info) => info.name);
       store.set({ status, reachable: true, field: known.join(",") || status.default_field });
       if (first) onFirstAnswer();

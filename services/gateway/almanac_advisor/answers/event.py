@@ -36,7 +36,8 @@ def event_passages(pack: EventPack) -> list[Passage]:
         *(Passage(text=_about_prize(p), questions=(p.name, *p.aliases)) for p in pack.prizes),
         *(
             Passage(
-                text=f"{what} on {at:%A} {at.day} {at:%B %Y at %H:%M} ({timezone(at.utcoffset() or timedelta())}).",
+                text=f"{what} on {at:%A} {at.day} {at:%B %Y at %H:%M} "
+                f"({timezone(at.utcoffset() or timedelta())}).",
                 questions=ways,
             )
             for at, what, ways in dates

@@ -10,8 +10,10 @@ from almanac_search.topics import is_about
 from almanac_search.verdict.judge import Judge
 from almanac_search.verdict.ruling import Neighbour, Ruling
 
-# In log-odds, by the search alone. The reader settles those between the two.
-_UNLIKE, _SAME = -2.5, 3
+# In log-odds. A claim is a line long, and scores higher than a page would: on 10 ideas beside 6
+# claims, unlike ideas for the same people reached 2.7. The reader settles those between the two.
+_UNLIKE, _SAME = 1, 3
+_ON_TOPIC = 0.5
 _MOST_READ = 3
 
 
@@ -23,14 +25,16 @@ class ClaimIndex:
     def same_as(self, idea: str, vector: Vectors, but: str, *, quick: bool) -> list[ClaimMatch]:
         """Returns the claims to this idea, but for those of one owner."""
         found = [each for each in self._weigh(idea, vector, but) if each.odds > _UNLIKE]
-        plain = [each for each in found if quick or each.odds >= _SAME]
-        close = Ruling(tuple(found[len(plain) :][:_MOST_READ]))
+        plain = [each for each in found if each.odds >= _SAME]
+        close = Ruling(() if quick else tuple(found[len(plain) :][:_MOST_READ]))
         read = self._judge.read(idea, close).neighbours
-        return self._matches(each for each in (*plain, *read) if each.odds >= 0)
+        return self._matches(each for each in (*plain, *read) if each.odds > _UNLIKE)
 
     def about(self, topic: str, vector: Vectors, but: str) -> list[ClaimMatch]:
         matches = self._matches(self._weigh(topic, vector, but))
-        return [match for match in matches if is_about(topic, match.pitch, match.overlap)]
+        return [
+            match for match in matches if is_about(topic, match.pitch, match.overlap, _ON_TOPIC)
+        ]
 
     def _weigh(self, text: str, vector: Vectors, but: str) -> tuple[Neighbour, ...]:
         own = [row for row, claim in enumerate(self._claims) if claim.owner == but]

@@ -130,7 +130,7 @@ def restore_backup(wiring: Wiring, file: IO[bytes], progress: Progress, *, force
             replace(wiring.builder, progress=progress).restore(build)
         progress("Restoring conversations", 0, 0)
         live = (each for each in _conversations(folder) if each.expires_at > datetime.now(UTC))
-        conversations = sum(1 for each in live if _merge(each, wiring))
+        conversations = len({_merge(each, wiring).session_id for each in live})
     _merge_records(contents, wiring)
     return _held(contents, conversations)
 
@@ -156,7 +156,7 @@ def _unpacked(file: IO[bytes], folder: Path) -> _Contents:
         found = [valid_name(build.manifest.info.name) for build in _builds(copies)]
         if found != list(contents.fields) or not all(_conversations(folder)):
             raise BadZipFile
-    except (ValidationError, UnreadableFormatError) as error:
+    except (ValidationError, UnreadableFormatError, DamagedFieldError) as error:
         raise BadInputError(
             "This backup is damaged, or was made by a newer release. Nothing was changed."
         ) from error

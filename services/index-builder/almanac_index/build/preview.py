@@ -20,9 +20,10 @@ _PAGES_SHOWN = 8
 _SHOWN_CHARS = 300
 _MOST_PROPOSALS = 60
 # How tags on the Hub name what a Space enters, as in `track:backyard`.
-_NAMESPACES: dict[str, EntryKind] = {"track": "track"} | dict.fromkeys(
-    ("prize", "sponsor", "badge", "achievement", "bounty"), "prize"
-)
+_NAMESPACES: dict[str, EntryKind] = {
+    "track": "track",
+    **dict.fromkeys(("prize", "sponsor", "badge", "achievement", "bounty"), "prize"),
+}
 
 
 class Proposal(Value):

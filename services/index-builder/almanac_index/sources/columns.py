@@ -28,9 +28,12 @@ _LONGEST_HEADING = 200
 
 
 class NoTitleError(BadInputError):
-    def __init__(self, headings: Sequence[str]) -> None:
+    """`headings` are those to choose from."""
+
+    def __init__(self, headings: Sequence[str], message: str = "") -> None:
         super().__init__(
-            f"no column is clearly the project's title. There are: {listed(headings)}. "
+            message
+            or f"no column is clearly the project's title. There are: {listed(headings)}. "
             'Name it with --column "title=COLUMN".'
         )
         self.headings = tuple(filter(None, headings))

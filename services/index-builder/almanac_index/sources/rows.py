@@ -91,7 +91,10 @@ def gather_rows(source: Iterable[Row | Remark], mapping: Columns) -> Gathering:
         gathering.entries.update(_entries(row, layout))
         key = (record.id, record.url, record.title, record.summary, record.description)
         # With neither id nor link, two like rows may be two entries: that is for `twins` to say.
-        if key in places and (record.id or record.url):
+        # Rows that differ in the prize that they enter are one.
+        known = gathering.records[places[key]] if key in places else None
+        enters_more = known and any(tag not in known.tags for _, tag in _entries(row, layout))
+        if known and (record.id or record.url or enters_more):
             gathering.merge_tags(places[key], record)
             gathering.skip(row.where, "a further row of the same project")
         else:

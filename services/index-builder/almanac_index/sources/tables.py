@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from almanac_contracts.errors import BadInputError
-from almanac_index.sources.columns import Columns, listed, recognise
+from almanac_index.sources.columns import Columns, NoTitleError, listed, recognise
 from almanac_index.sources.harvest import Remark
 from almanac_index.sources.rows import Row
 
@@ -37,19 +37,21 @@ class Table:
         return len(self.columns), filled, -self.header_at, self.width
 
     def rows(self, mapping: Columns) -> Iterator[Row | Remark]:
+        numbers = [str(number) for number in range(1, len(self.header) + 1)]
         if not self.columns and any(name.isdigit() for name in mapping.get("title", ())):
-            numbers = [str(number) for number in range(1, len(self.header) + 1)]
             return replace(self, header_at=-1, header=numbers)._named_rows()
         if not self.columns and _is_entry(self.header):
             cells = (f"{n} {listed([cell])}" for n, cell in enumerate(self.header[:30], 1) if cell)
-            raise BadInputError(
+            raise NoTitleError(
+                numbers,
                 f"there is no header row. The columns start with: {', '.join(cells)}. Name them by "
-                'number, as in --column "title=1" --column "description=2".'
+                'number, as in --column "title=1" --column "description=2".',
             )
         if any(self.header) and not self.columns and "title" not in mapping:
-            raise BadInputError(
+            raise NoTitleError(
+                self.header,
                 f"no heading is known. The first line has: {listed(self.header)}. Name the title "
-                'with --column "title=COLUMN" or, if there is no header row, by its number.'
+                'with --column "title=COLUMN" or, if there is no header row, by its number.',
             )
         return self._named_rows()
 

@@ -1,6 +1,7 @@
 import { button, el, link } from "../dom.js";
 import { count, day, origin, percent, prizeName } from "../words.js";
 import { contents } from "./citation.js";
+import { beingBuilt } from "./claims.js";
 import { leafWith } from "./marks.js";
 
 export function projectFacts(page, { store }) {
@@ -36,11 +37,12 @@ export const projectCard = ({ project, idea, overlap }, app) =>
     projectFacts(project, app),
   );
 
-export function searchCard({ query, matches, on_topic: onTopic, searched }, app) {
+export function searchCard({ query, matches, on_topic: onTopic, searched, claims }, app) {
   const found = matches.slice(0, onTopic ?? matches.length);
   return leafWith(
     `${count(searched, "page")} searched`,
     `“${query}”`,
+    beingBuilt(claims),
     found.length
       ? contents(found, app, { note: (match) => el("q", {}, match.evidence) })
       : el("p", {}, "No page is about that."),

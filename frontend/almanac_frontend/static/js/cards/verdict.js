@@ -4,6 +4,7 @@ import { isOnMap } from "../wood/filter.js";
 import { glyph } from "../wood/glyph.js";
 import { count, forVisitors, percent } from "../words.js";
 import { citation, citations, contents } from "./citation.js";
+import { beingBuilt, isClaimed, ownClaim } from "./claims.js";
 import { sealOf } from "./seal.js";
 
 const NEAREST_SHOWN = 3;
@@ -58,7 +59,8 @@ function evidence(check, app) {
   );
 }
 
-function actions(check, { store, api, session, turns, attempt, tell }) {
+function actions(check, app) {
+  const { store, api, session, turns, claims, attempt, tell } = app;
   /** The card may arrive before the page has heard that its idea is on the board. */
   const withIdea = (use) => () =>
     attempt(async () => {
@@ -79,6 +81,7 @@ function actions(check, { store, api, session, turns, attempt, tell }) {
     button("Write bolder", bolder, echo ? "button.primary" : "button"),
     button("Draft a plan", plan, echo ? "button" : "button.primary"),
     button("Tear it out", tear),
+    store.state.status?.claims && !isClaimed(check, app) && button("Claim it", withIdea(claims.ask)),
   );
 }
 
@@ -106,6 +109,7 @@ export function verdictCard(check, app, { title = check.idea, onBoard = true } =
     "div.verdict-body",
     {},
     el("header", {}, el("p.pitch", { title }, title), stamp(check)),
+    beingBuilt(check.claims),
     evidence(check, app),
     check.seal && sealOf(check),
     el(
@@ -116,5 +120,6 @@ export function verdictCard(check, app, { title = check.idea, onBoard = true } =
       youVsTheWood(check, app),
     ),
   );
-  return el(`article.verdict.${outcome(check)}`, {}, body, onBoard && actions(check, app));
+  const foot = onBoard && [ownClaim(check, app), actions(check, app)];
+  return el(`article.verdict.${outcome(check)}`, {}, body, foot);
 }

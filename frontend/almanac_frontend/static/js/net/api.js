@@ -11,12 +11,12 @@ export class Trouble extends Error {
   }
 }
 
-async function refusal(response) {
+export async function refusal(response, reword = forVisitors) {
   // A proxy in front of a restarting server answers with a page of its own.
   const { error } = await response.json().catch(() => ({}));
   return new Trouble(
     error?.code ?? "unreachable",
-    forVisitors(error?.message) || `The Almanac is not answering (HTTP ${response.status}).`,
+    reword(error?.message ?? "") || `The Almanac is not answering (HTTP ${response.status}).`,
     Number(response.headers.get("Retry-After")) || 0,
   );
 }
@@ -59,6 +59,9 @@ export function createApi(store) {
     status: () => data("GET", "status", { signal: AbortSignal.timeout(15_000) }),
     atlas: () => inField("atlas"),
     pack: () => inField("pack"),
+    claims: () => inField("claims"),
+    claim: (json) => data("POST", "claims", { json, gpu: true }),
+    withdraw: (id, claim) => send("DELETE", `sessions/${id}/claims/${claim}`),
     search: (q) => inField("search", { q, n: 10 }),
     project: ({ page, field }) => inField(`projects/${page}`, { field }),
     review: (readme, ownPage) => {

@@ -42,7 +42,7 @@ export function mountLeaf(app) {
     // The last idea's verdict must not be taken for the answer to this one.
     leaf.classList.toggle("stale", isSearching(state.live) && !nearest && !gaps);
     const card = asItStands(state.card, state);
-    const says = JSON.stringify(card);
+    const says = JSON.stringify([card, state.conversation?.claims ?? []]);
     const shown = { nearest, gaps, card: state.card, atlas: state.atlas, says };
     if (Object.keys(shown).every((key) => shown[key] === drawn[key])) return;
     const fresh = Boolean(card?.fresh) && shown.card !== drawn.card;

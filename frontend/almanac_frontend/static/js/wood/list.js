@@ -20,7 +20,7 @@ export const pageRow = (atlas, pick) => (thing) =>
     thing.echo && el("span.mark.echo", {}, " echo"),
   );
 
-export function woodList(atlas, { dots, gaps, near, query }, pick) {
+export function woodList(atlas, { dots, gaps, claims, near, query }, pick) {
   const row = pageRow(atlas, pick);
 
   /** Rows are made when the group is opened, a batch at a time, since a field can be huge. */
@@ -47,6 +47,7 @@ export function woodList(atlas, { dots, gaps, near, query }, pick) {
   const byCluster = Map.groupBy(dots, (dot) => dot.cluster);
   return [
     group("Nearest to your idea", near, "page", true),
+    group("Being built now", claims, "claim", false),
     group("Gaps", gaps, "gap", false),
     atlas.clusters.map(({ id, name }) =>
       group(name, byCluster.get(id) ?? [], "page", dots.length <= 30),

@@ -28,7 +28,8 @@ export function createMap(onPick) {
   }
 
   const under = ([x, y]) =>
-    scene && nearest(view, [...scene.dots, ...scene.gaps], [x, y + CROWN_PIXELS], REACH_PIXELS);
+    scene &&
+    nearest(view, [scene.dots, scene.gaps, scene.claims].flat(), [x, y + CROWN_PIXELS], REACH_PIXELS);
 
   followGestures(canvas, {
     move,

@@ -78,7 +78,8 @@ export function createPainter(canvas, atlas) {
   }
 
   /** `dots` are those that pass the filters; `near`, those that `check` cites. */
-  return function paint(view, { dots, gaps = [], check, near = [], marked = [], names = false }) {
+  return function paint(view, scene) {
+    const { dots, gaps = [], claims = [], check, near = [], marked = [], names = false } = scene;
     const at = ({ spot }) => toPixels(view, spot);
     const [width, height] = [view.width, view.height].map((side) =>
       Math.round(side * devicePixelRatio),
@@ -109,10 +110,12 @@ export function createPainter(canvas, atlas) {
     }
     const trees = plant(dots);
     for (const gap of gaps) stand(sprites.star(22), at(gap), 0.5);
+    for (const claim of thinned(view, claims, 8)) stand(sprites.flag(26), at(claim));
     if (check) trails(at(check), near.map(at));
     for (const dot of near) stand(sprites.tree(dot, size * 1.2), at(dot));
     for (const thing of marked) {
-      if (thing.pitch) stand(sprites.star(34), at(thing), 0.5);
+      if (thing.team) stand(sprites.flag(38), at(thing));
+      else if (thing.pitch) stand(sprites.star(34), at(thing), 0.5);
       else stand(sprites.tree(thing, size * 1.6), at(thing));
     }
     if (check) {

@@ -19,6 +19,7 @@ const CROWNS = [
   "M12 1c4 4 6 9 5.5 13s-3 5-5.5 5-5-1-5.5-5 1.5-9 5.5-13Z",
 ];
 const STAR = "m12 1 2.8 8.2L23 12l-8.2 2.8L12 23l-2.8-8.2L1 12l8.2-2.8Z";
+const FLAG = "M12 23V2l10 4.5L12 11";
 const PIN = "M12 23c-3-5-7.5-8.5-7.5-14a7.5 7.5 0 0 1 15 0c0 5.5-4.5 9-7.5 14Z";
 
 export const foliage = (cluster) => FOLIAGE[Math.abs(cluster) % FOLIAGE.length];
@@ -69,6 +70,7 @@ export function createSprites() {
         pen.fill(new Path2D("M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0"));
         shape(pen, STAR, "#ffd24d");
       }),
+    flag: (size) => sprite("flag", size, (pen) => shape(pen, FLAG, "#3d7fc0")),
     pin: (size, echo) =>
       sprite(`pin${echo}`, size, (pen) => {
         shape(pen, PIN, echo ? "#b3221c" : "#f2bd32");

@@ -1,5 +1,6 @@
 // The Wood's spread: filters, the map or the list, and a card for what was picked.
 
+import { claimFacts } from "../cards/claims.js";
 import { gapEntry } from "../cards/gaps.js";
 import { verdictMark } from "../cards/marks.js";
 import { projectFacts } from "../cards/projects.js";
@@ -13,12 +14,13 @@ import { createMap } from "./map.js";
 const TYPING_PAUSE_MS = 400;
 const RESULTS_SHOWN = 20;
 
-const legend = (check) => [
+const legend = ({ check, claims }) => [
   el(
     "ul.legend",
     {},
     el("li", {}, icon("tree"), "A project. Like ones stand together."),
     el("li", {}, icon("star"), "A gap that no page covers."),
+    claims.length > 0 && el("li", {}, icon("flag"), "An idea that a team is building now."),
     el(
       "li",
       {},
@@ -35,6 +37,12 @@ const legend = (check) => [
   ),
 ];
 
+const claimEntry = (claim) => [
+  el("p.running-head", {}, "Being built now"),
+  el("h3.project", {}, claim.team),
+  claimFacts(claim),
+];
+
 export function mountWood(app) {
   const { store, api, attempt } = app;
   const [form, card, asList] = [byId("wood-filters"), byId("wood-card"), byId("wood-as-list")];
@@ -42,6 +50,7 @@ export function mountWood(app) {
   let [atlas, scene, typing, pickedFrom] = [];
   // The pages that are about the query, or null until the server has said.
   let found = null;
+  let claimed = [];
 
   function results({ query, dots }) {
     if (dots.length)
@@ -60,8 +69,9 @@ export function mountWood(app) {
     card.classList.toggle("picked", Boolean(thing));
     // In the list, the results are on the other page already.
     const searching = scene.query && (byId("wood-list").hidden || !scene.dots.length);
-    if (!thing) return fill(card, searching ? results(scene) : legend(scene.check));
-    if (thing.pitch) fill(card, closer(), gapEntry(thing, app));
+    if (!thing) return fill(card, searching ? results(scene) : legend(scene));
+    if (thing.team) fill(card, closer(), claimEntry(thing));
+    else if (thing.pitch) fill(card, closer(), gapEntry(thing, app));
     else attempt(() => showProject(thing));
     card.scrollTop = 0;
   }
@@ -101,13 +111,22 @@ export function mountWood(app) {
     const dots = filterDots(atlas, { ...filters, found: found ?? [] });
     const filtered = dots.length < atlas.dots.length;
     const gaps = filtered ? [] : atlas.gaps.filter((gap) => gap.spot);
-    scene = { dots, gaps, check, near: neighbours(atlas, check), query: filters.query.trim() };
+    const [claims, near] = [filtered ? [] : claimed, neighbours(atlas, check)];
+    scene = { dots, gaps, claims, check, near, query: filters.query.trim() };
     pick(null);
     fill(byId("wood-list"), woodList(atlas, scene, pickFromList));
     const all = count(atlas.dots.length, "tree");
     byId("wood-count").textContent = filtered
       ? `${dots.length} of ${all}`
       : `${all}, ${count(gaps.length, "gap")}`;
+  }
+
+  /** Claims come and go between builds, so they are read on each visit. */
+  async function loadClaims() {
+    const onMap = (await api.claims()).filter((claim) => claim.spot);
+    if (!onMap.length && !claimed.length) return;
+    claimed = onMap.map((claim) => ({ ...claim, title: claim.team }));
+    draw();
   }
 
   async function searchByMeaning() {
@@ -161,5 +180,6 @@ export function mountWood(app) {
     }
     draw();
     if (scene?.check) map.reveal(scene.check.spot);
+    if (atlas && state.status.claims) attempt(loadClaims);
   });
 }

@@ -1,0 +1,57 @@
+import { byId, el, fill } from "../dom.js";
+import { call, get } from "./api.js";
+import { action, onSubmit, table, workIn } from "./parts.js";
+
+const perMinute = (requests) => (requests ? `${Number(requests)}/minute` : null);
+
+export function mountKeys({ store }) {
+  const [form, run] = [byId("new-key"), workIn("keys")];
+
+  const change = (method, { name }, body, done) =>
+    run("Saving", async () => {
+      await call(method, `organiser/keys/${encodeURIComponent(name)}`, body);
+      await load();
+      return `The key of ${name} ${done}.`;
+    });
+
+  function limiter(key) {
+    const [requests, period] = key.limit?.split("/") ?? [];
+    function onchange({ target }) {
+      const limit = perMinute(target.value);
+      if (target.reportValidity())
+        change("PATCH", key, { limit }, `is limited to ${limit ?? "the default"}`);
+    }
+    const shown = period === "minute" ? { value: requests } : { placeholder: key.limit ?? "default" };
+    const label = `Requests a minute for ${key.name}`;
+    return el("input", { type: "number", min: 1, "aria-label": label, onchange, ...shown });
+  }
+
+  const revoke = (key) =>
+    confirm(`Revoke the key of ${key.name}? It cannot be brought back.`) &&
+    change("DELETE", key, null, "is revoked");
+
+  async function load() {
+    const rows = (await get("organiser/keys")).map((key) => [
+      [key.name, key.organiser && el("div.hint", {}, "Organiser")],
+      key.requests.toLocaleString("en"),
+      !key.revoked_at && limiter(key),
+      key.revoked_at ? "Revoked" : action("Revoke", key.name, () => revoke(key)),
+    ]);
+    const headings = ["Name", "Requests made", "Limit a minute", "Action"];
+    fill(byId("key-list"), rows.length > 0 && table(headings, rows));
+  }
+
+  onSubmit(form, () =>
+    run("Making it", async () => {
+      const { name, key } = await call("POST", "organiser/keys", {
+        name: form.holder.value.trim(),
+        organiser: form.organiser.checked,
+        limit: perMinute(form.limit.value),
+      });
+      form.reset();
+      await load();
+      return [`The key of ${name}. Copy it now, as it is shown once:\n`, el("code.secret", {}, key)];
+    }),
+  );
+  store.watch(["section"], ({ section }) => section === "keys" && run(null, load));
+}

@@ -1,0 +1,66 @@
+import { byId, el, fill, link } from "../dom.js";
+import { call, get } from "./api.js";
+import { action, table, whenShown, workIn } from "./parts.js";
+
+const SHOWN = 20;
+const AT_ONCE = 500;
+
+async function titlesOf(field) {
+  const pages = [];
+  for (let total = 1; pages.length < total; ) {
+    const some = await get(`projects?field=${field}&limit=${AT_ONCE}&offset=${pages.length}`);
+    pages.push(...some.pages.map(({ page, title, url }) => ({ page, title, url })));
+    total = some.pages.length && some.total;
+  }
+  return pages;
+}
+
+export function mountTakedown({ store, loadEvents }) {
+  const [run, search] = [workIn("takedown"), byId("find-page")];
+  let [pages, hidden] = [[], []];
+
+  const change = (method, { page, title }, done) =>
+    run("Rebuilding", async () => {
+      await call(method, `organiser/fields/${store.state.event.name}/hidden/${page}`);
+      await loadEvents();
+      search.focus();
+      return `Page ${page}, ${title}, is ${done}.`;
+    });
+
+  const listed = (some, label, act) =>
+    table(
+      ["Page", "Title", "Action"],
+      some.map((each) => [
+        each.page,
+        link(each.url, each.title),
+        action(label, each.title, () => act(each)),
+      ]),
+    );
+
+  function draw() {
+    const wanted = search.value.trim().toLowerCase();
+    const found = pages.filter(
+      ({ page, title }) => String(page) === wanted || title.toLowerCase().includes(wanted),
+    );
+    fill(
+      byId("pages"),
+      wanted && !found.length && el("p", {}, "No page matches."),
+      wanted &&
+        found.length > 0 &&
+        listed(found.slice(0, SHOWN), "Hide", (page) => change("PUT", page, "hidden")),
+      hidden.length > 0 && [
+        el("h3", {}, "Hidden"),
+        listed(hidden, "Put back", (page) => change("DELETE", page, "shown again")),
+      ],
+    );
+  }
+
+  search.addEventListener("input", draw);
+  whenShown(store, "takedown", ({ name }) =>
+    run(null, async () => {
+      fill(byId("pages"));
+      [pages, hidden] = await Promise.all([titlesOf(name), get(`organiser/fields/${name}/hidden`)]);
+      draw();
+    }),
+  );
+}
