@@ -72,3 +72,10 @@ ARG EXTRAS=index,brain,transformers
 ARG FOLDERS="libs/almanac_search services/brain services/gateway services/index-builder tools"
 RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
 USER almanac
+
+FROM base AS apps
+ARG EXTRAS=fabella,first-contact,quillwright,prof
+ARG FOLDERS=apps
+RUN --mount=target=/src --mount=type=cache,target=/root/.cache/uv sh /src/deploy/install "$EXTRAS" $FOLDERS
+ENV XDG_DATA_HOME=/state
+USER almanac

@@ -8,14 +8,19 @@ MODEL_TESTS := tests/asr tests/brain tests/cli tests/embed tests/tts
 # Built for an AMX Xeon by GCC 12, llama.cpp dies of an illegal instruction on a quantised model.
 export CMAKE_ARGS ?= -DGGML_NATIVE=OFF
 PRECOMPUTED := libs/almanac_search/precomputed
+APPS := fabella first-contact quillwright prof
 MODELS ?= $(or $(ALMANAC_MODELS),compact)
 
 .PHONY: install run lint test test-full test-tools contracts precomputed lock
 
-install: .venv/.$(MODELS)
+install: .venv/.$(MODELS) $(APP:%=.venv/.%)
 
 run: install
+ifdef APP
+	ALMANAC_MODELS=$(MODELS) scripts/run-app $(APP) $(or $(LISTEN),127.0.0.1)
+else
 	ALMANAC_MODELS=$(MODELS) $(BIN)/almanac serve $(if $(LISTEN),--host $(LISTEN))
+endif
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -56,7 +61,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # One stamp for each extra, so that a second start installs nothing and needs no network.
-.venv/.compact .venv/.full .venv/.dev: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+$(addprefix .venv/.,compact full dev $(APPS)): .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --upgrade pip
 	scripts/install-cpu-torch $(BIN)/python -m pip
 	$(PIP) --editable '.[$*]'

@@ -30,6 +30,18 @@ x-gpu: &gpu
       devices:
         - {driver: nvidia, count: 1, capabilities: [gpu]}
 
+# `docker compose --profile apps up`. They call the gateway's /v1, as another team would.
+x-app: &app
+  <<: *almanac
+  build: {context: ., target: apps}
+  profiles: [apps]
+  environment:
+    OPENAI_BASE_URL: http://gateway:8000/v1
+    OPENAI_API_KEY: ${APPS_API_KEY:-}
+  volumes: ["apps:/state"]
+  depends_on: [gateway]
+  healthcheck: *ready
+
 services:
   gateway:
     <<: *almanac
@@ -223,7 +235,28 @@ services:
     volumes: ["models:/models", "adapters:/adapters"]
     deploy: *gpu
 
+  fabella:
+    <<: *app
+    command: fabella serve --host 0.0.0.0 --port 8000
+    ports: ["${APPS_HOST:-127.0.0.1}:7871:8000"]
+
+  first-contact:
+    <<: *app
+    command: first-contact serve --host 0.0.0.0 --port 8000
+    ports: ["${APPS_HOST:-127.0.0.1}:7872:8000"]
+
+  quillwright:
+    <<: *app
+    command: quillwright serve --host 0.0.0.0 --port 8000
+    ports: ["${APPS_HOST:-127.0.0.1}:7873:8000"]
+
+  prof:
+    <<: *app
+    command: ai-prof serve --host 0.0.0.0 --port 8000
+    ports: ["${APPS_HOST:-127.0.0.1}:7874:8000"]
+
 volumes:
+  apps:
   adapters:
   gateway-cache:
   index-cache:

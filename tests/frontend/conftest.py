@@ -16,7 +16,7 @@ from tests.support.processes import ALMANAC, Process, answers, free_port
 from tests.support.speech import IDEA, speak
 
 # These only end a hang.
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="package")
@@ -37,6 +37,7 @@ def serving(tmp_path_factory, test_cache, embedder):
         "ALMANAC_EMBED_MODEL": models.MINILM,
         "ALMANAC_BRAIN_MODEL": models.SMOLLM,
         "ALMANAC_ASR_MODEL": models.WHISPER,
+        "ALMANAC_VISION_MODEL": models.SMOLVLM,
         "ALMANAC_RATE_LIMIT": "off",
         "ALMANAC_DURABLE": "false",
     }
@@ -79,7 +80,7 @@ def new_reader(browser, server):
     def make():
         size = {"width": 1366, "height": 800}
         context = browser.new_context(viewport=size, reduced_motion="reduce")
-        context.set_default_timeout(25_000)
+        context.set_default_timeout(90_000)
         readers.append(Reader(context.new_page(), server))
         return readers[-1]
 

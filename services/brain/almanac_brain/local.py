@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from threading import Event
 
+from almanac_brain.calls.deciding import decided
 from almanac_brain.catalog import choose
 from almanac_brain.loading import Loaded, load_brain
 from almanac_brain.runtimes.base import Job, Steps
@@ -66,7 +67,10 @@ class LocalBrain:
         return loaded.runtime.count_tokens(loaded.prompter.as_text(text))
 
     def stream(self, request: BrainRequest, cancel: Event) -> Outputs:
-        yield from Writer(self._loader.get().job, self._generate).stream(request, cancel)
+        loaded = self._loader.get()
+        write = Writer(loaded.job, self._generate).stream
+        asks_first = loaded.model.call_format == "granite"
+        yield from decided(write, request, cancel) if asks_first else write(request, cancel)
 
     def _load(self) -> Loaded:
         loaded = load_brain(self._settings, self._loader.report)

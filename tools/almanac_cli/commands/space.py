@@ -19,23 +19,32 @@ _LAST_BUILT = "last-space"
 def build(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, empty or an earlier build.")],
     field: Annotated[str, typer.Option(metavar="NAME", help="The field to ship.")] = DEFAULT_FIELD,
+    of_app: Annotated[
+        str | None,
+        typer.Option("--app", metavar="NAME", help="fabella, first-contact, quillwright or prof."),
+    ] = None,
 ) -> None:
     """Write a complete Space, for the set in ALMANAC_MODELS or else the full one."""
+    from almanac_cli.space.apps import App, build_app_space
     from almanac_cli.space.build import build_space
     from almanac_serving.progress import terminal_progress
     from almanac_serving.settings import Settings
 
     settings = Settings()
-    with terminal_progress() as progress:
-        info = build_space(
-            folder, field, settings, progress, lambda warning: typer.echo(warning, err=True)
-        )
+    if of_app in list(App):
+        build_app_space(folder, App(of_app))
+        held = f"for {of_app}"
+    elif of_app is not None:
+        raise typer.BadParameter(f"--app is one of {', '.join(App)}.")
+    else:
+        with terminal_progress() as progress:
+            info = build_space(
+                folder, field, settings, progress, lambda warning: typer.echo(warning, err=True)
+            )
+        held = f"with {info.pages:,} pages of {info.name}, as of {info.as_of}"
     settings.home.mkdir(parents=True, exist_ok=True)
     (settings.home / _LAST_BUILT).write_bytes(bytes(folder.absolute()))
-    typer.echo(
-        f"{folder} holds a Space with {info.pages:,} pages of {info.name}, as of {info.as_of}. "
-        "Upload it with `almanac space push OWNER/NAME`."
-    )
+    typer.echo(f"{folder} holds a Space {held}. Upload it with `almanac space push OWNER/NAME`.")
 
 
 @space.command()

@@ -21,6 +21,10 @@ def train(
     base: Annotated[
         str | None, typer.Option(metavar="MODEL", help="By default, the configured brain.")
     ] = None,
+    pairs: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own chats to learn, in place of Mothback's."),
+    ] = None,
     epochs: Annotated[
         int, typer.Option(min=1, max=100, help="Passes over the examples.")
     ] = Recipe.epochs,
@@ -44,14 +48,16 @@ def train(
 
     settings = Settings()
     base = base or catalog.choose(settings).id
-    out = (out or settings.home / "adapters" / "mothback").absolute()
+    out = (out or settings.home / "adapters" / ("own" if pairs else "mothback")).absolute()
     recipe = Recipe(epochs, rank, learning_rate, max_steps=max_steps, seed=seed)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInputError(f"{out} can't hold the adapter: {error.strerror}.") from error
     with terminal_progress() as progress:
-        run = train_mothback(base, out, recipe, lambda done, total: progress(base, done, total))
+        run = train_mothback(
+            base, out, recipe, lambda done, total: progress(base, done, total), pairs
+        )
     typer.echo(f"Trained {base} for {len(run.losses):,} steps, to a loss of {run.last_loss:.2f}.")
     if push:
         typer.echo(f"Published at {publishing.push(out, push)}")

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from huggingface_hub import HfApi, SpaceHardware
 
+from almanac_cli.space.apps import PACKAGES, is_app_space
 from almanac_cli.space.build import PREBUILT, is_space
 from almanac_contracts.errors import BadInputError, UnavailableError
 
 
 def push_space(folder: Path, repo: str, *, private: bool) -> str:
-    """Creates the Space on ZeroGPU if it is new, and returns its address."""
-    if not is_space(folder):
+    """Creates the Space if it is new, the Almanac's on ZeroGPU, and returns its address."""
+    if not (is_space(folder) or is_app_space(folder)):
         raise BadInputError(f"{folder} is not a Space. Run `almanac space build {folder}` first.")
     hub = HfApi()
     try:
@@ -18,7 +19,7 @@ def push_space(folder: Path, repo: str, *, private: bool) -> str:
             repo,
             repo_type="space",
             space_sdk="gradio",
-            space_hardware=SpaceHardware.ZERO_A10G,
+            space_hardware=SpaceHardware.ZERO_A10G if is_space(folder) else None,
             private=private,
             exist_ok=True,
         )
@@ -28,7 +29,7 @@ def push_space(folder: Path, repo: str, *, private: bool) -> str:
             folder_path=folder,
             ignore_patterns=[".*", "*/__pycache__/*", "*.lock"],
             # What an earlier build uploaded and this one lacks.
-            delete_patterns=["almanac_*/*", f"{PREBUILT}/*"],
+            delete_patterns=["almanac_*/*", *(f"{name}/*" for name in (PREBUILT, *PACKAGES))],
             commit_message="Update the Almanac",
         )
     # The Hub's client lets through the errors of its HTTP library, of Xet and of the disk.

@@ -17,44 +17,46 @@ _CARD = """\
 {metadata}
 ---
 
-# Mothback
-
-A LoRA for [{run.base}](https://huggingface.co/{run.base}), made by `almanac train` for The
-Unwritten Almanac, which tells hackathon builders whether their idea has already been built.
-
-It says what a builder's message wants, like this:
-
-    [{{"intent": "search", "text": "beekeeping"}}]
-
-To use it, set `ALMANAC_BRAIN_ADAPTER` to this folder or repository. To measure it, run
-`almanac bakeoff`.
-
+{about}
 ## Training
 
 | | |
 |---|---|
-| Examples | {run.examples:,}, all model-written, in English |
+| Base | [{run.base}](https://huggingface.co/{run.base}) |
+| Examples | {run.examples:,} |
 | Longest prompt | {run.longest_prompt} tokens |
 | Steps | {steps:,} of {run.recipe.batch_size} examples, with the loss on the completion alone |
 | LoRA | rank {run.recipe.rank} on the upper half, learning rate {run.recipe.learning_rate:g} |
 | Loss, first and last tenth of the steps | {run.first_loss:.2f}, {run.last_loss:.2f} |
 
-## Limits
-
-It runs only under the Almanac's own prompt for that job. It decides no verdict and writes no reply.
+To use it, set `ALMANAC_BRAIN_ADAPTER` to this folder or repository. It runs only under the system
+prompts that it was taught.
 """
+_MOTHBACK = """\
+# Mothback
+
+A LoRA made by `almanac train` for The Unwritten Almanac, which tells hackathon builders whether
+their idea has already been built. It says what a builder's message wants, like this:
+
+    [{"intent": "search", "text": "beekeeping"}]
+
+Its examples are all model-written, in English. It decides no verdict and writes no reply. To
+measure it, run `almanac bakeoff`.
+"""
+_OWN = "# An adapter\n\nA LoRA made by `almanac train --pairs`.\n"
 
 
-def write_card(run: Run, folder: Path) -> None:
+def write_card(run: Run, folder: Path, *, is_mothback: bool = True) -> None:
     metadata = ModelCardData(
         base_model=run.base,
         library_name="peft",
         pipeline_tag="text-generation",
         language="en",
         license=next((known.licence for known in BRAINS.values() if known.id == run.base), None),
-        tags=["lora", "intent-classification", "unwritten-almanac"],
+        tags=["lora", *["intent-classification"] * is_mothback, "unwritten-almanac"],
     )
-    text = _CARD.format(metadata=metadata.to_yaml(), run=run, steps=len(run.losses))
+    about = _MOTHBACK if is_mothback else _OWN
+    text = _CARD.format(about=about, metadata=metadata.to_yaml(), run=run, steps=len(run.losses))
     ModelCard(text).save(folder / CARD_FILE)
 
 

@@ -1,0 +1,1 @@
+"""Fabella helps a parent explain something hard to a child."""

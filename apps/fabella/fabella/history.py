@@ -1,0 +1,54 @@
+"""What is kept of a parent's talks, and the rows that they may choose to share."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import AwareDatetime, BaseModel
+
+from app_kit.errors import NotFoundError
+from app_kit.storage import Document
+from fabella.explanation import Child, Explanation, Request, Turn
+
+NAME = "fabella"
+MOST_TALKS = 500
+MOST_TURNS = 12
+
+
+class Talk(BaseModel):
+    id: str
+    begun_at: AwareDatetime
+    child: Child
+    turns: list[Turn] = []
+
+
+class History(Document):
+    child: Child | None = None
+    shares_traces: bool = False
+    talks: list[Talk] = []
+
+    def talk(self, talk_id: str) -> Talk:
+        for talk in self.talks:
+            if talk.id == talk_id:
+                return talk
+        raise NotFoundError("That talk has been deleted.")
+
+
+def traces_file() -> Path:
+    return user_data_path(NAME) / "shared-traces.jsonl"
+
+
+def share_trace(request: Request, explanation: Explanation) -> None:
+    """A script retells the situation, so a row holds no text of either."""
+    row = {
+        "version": 1,
+        "month": f"{datetime.now(UTC):%Y-%m}",
+        "age": request.child.age,
+        "tone": request.child.tone,
+        "turn": len(request.earlier) + 1,
+        "source": explanation.source,
+        "checks_passed": [check.name for check in explanation.checks],
+    }
+    with traces_file().open("a", encoding="utf-8") as rows:
+        rows.write(f"{json.dumps(row)}\n")

@@ -1,0 +1,85 @@
+"""The checks that code can make: sections, length, and words for the child's age."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wordfreq import zipf_frequency
+
+from app_kit.sentences import is_whole, sentences
+from fabella.explanation import SECTIONS, Fault, Request, Script
+
+
+class Level(NamedTuple):
+    oldest: int
+    body_words: int
+    sentence_words: int
+    # On Zipf's scale, where "hospital" is 5.0, "procedure" 4.5 and "prognosis" 3.3.
+    common_from: float
+
+
+_LEVELS = (
+    Level(5, 70, 18, 4.0),
+    Level(8, 90, 22, 3.6),
+    Level(12, 120, 28, 3.1),
+    Level(17, 150, 34, 2.5),
+)
+_FEWEST_BODY_WORDS = 6
+_MOST_WORDS_ELSEWHERE = 50
+# Shorter words are rare in print because they are a child's: "cuddle", "tummy", "snuggle".
+_LONG_WORD_SYLLABLES = 3
+# Idioms that a small child takes literally. The judge looks for those that depend on their setting.
+_IDIOM = re.compile(
+    r"passed (away|on)|put \w* ?(to sleep|down)|better place|no longer with us", re.I
+)
+_LITERAL_UNTIL = 8
+# The judge takes "next month" for "in June", so a time or a figure must be the parent's own.
+_WHEN = re.compile(
+    r"\b(soon|tomorrow|tonight|yesterday|(next|last) (night|week|month|year)|"
+    r"(mon|tues|wednes|thurs|fri|satur|sun)day|\d+)\b"
+)
+
+
+def level_for(age: int) -> Level:
+    return next(level for level in _LEVELS if age <= level.oldest)
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:['’][^\W_]+)?", text)
+
+
+def measured_faults(script: Script, request: Request) -> Iterator[Fault]:
+    level, is_literal = level_for(request.child.age), request.child.age <= _LITERAL_UNTIL
+    # A child needs the true name of what has happened, if the parent has given it.
+    given = {word.lower() for word in words_of(request.known)}
+    for section in SECTIONS:
+        text = script.part(section)
+        least, most = (
+            (_FEWEST_BODY_WORDS, level.body_words)
+            if section == "body"
+            else (1, _MOST_WORDS_ELSEWHERE)
+        )
+        if not is_whole(text):
+            yield Fault(check="sections", section=section)
+        elif not least <= len(words_of(text)) <= most:
+            yield Fault(check="length", section=section)
+        for sentence in sentences(text):
+            words = words_of(sentence.lower())
+            is_hard = any(word not in given and _is_hard(word, level) for word in words)
+            if (
+                is_hard
+                or len(words) > level.sentence_words
+                or (is_literal and _IDIOM.search(sentence))
+            ):
+                yield Fault(check="words", section=section, sentence=sentence)
+            if any(
+                when[0] not in request.known.lower() for when in _WHEN.finditer(sentence.lower())
+            ):
+                yield Fault(check="no_invention", section=section, sentence=sentence)
+
+
+def _is_hard(word: str, level: Level) -> bool:
+    stem = re.sub(r"(['’]\w+|s)$", "", word)
+    syllables = len(re.findall("[aeiouy]+", re.sub("ed?$", "", stem)))
+    commonest = max(zipf_frequency(form, "en") for form in (word, stem))
+    return syllables >= _LONG_WORD_SYLLABLES and commonest < level.common_from

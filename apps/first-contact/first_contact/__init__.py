@@ -1,0 +1,1 @@
+"""First Contact: teach an alien that knows words, and has never lived."""

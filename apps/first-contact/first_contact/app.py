@@ -1,0 +1,79 @@
+"""The page's routes."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Body, FastAPI, Response
+from fastapi.responses import PlainTextResponse
+
+from app_kit.errors import AppError
+from app_kit.progress import report
+from app_kit.storage import Files
+from app_kit.streaming import streamed
+from app_kit.web import VisitorFiles, create_server
+from first_contact.alien import Alien
+from first_contact.challenges import CHALLENGES, Challenge
+from first_contact.game import Game, Words
+from first_contact.record import record_of
+from first_contact.wiring import open_alien
+
+_FILE = "game.json"
+
+
+def _game(files: Files) -> Game:
+    return files.load(_FILE, Game, Game())
+
+
+def _changed(files: Files, change: Callable[[Game], None]) -> Game:
+    game = _game(files)
+    change(game)
+    files.save(_FILE, game)
+    return game
+
+
+def create_app(alien: Alien | None = None) -> FastAPI:
+    mind, routes = alien or open_alien(), APIRouter()
+
+    @routes.get("/challenges")
+    async def list_challenges() -> tuple[Challenge, ...]:
+        return CHALLENGES
+
+    @routes.get("/game")
+    async def read_game(files: VisitorFiles) -> Game:
+        return _game(files)
+
+    @routes.delete("/game")
+    async def begin_again(files: VisitorFiles) -> Game:
+        files.delete(_FILE)
+        return Game()
+
+    @routes.post("/turns")
+    async def say(words: Annotated[Words, Body(embed=True)], files: VisitorFiles) -> Response:
+        async def work() -> Game:
+            report("Oo is thinking")
+            before, game = _game(files), _game(files)
+            await game.take_turn(mind, words)
+            if _game(files) != before:
+                raise AppError("The game moved on while Oo was thinking. Please say that again.")
+            files.save(_FILE, game)
+            return game
+
+        return streamed(work)
+
+    @routes.post("/proposal")
+    async def decide(confirms: Annotated[bool, Body(embed=True)], files: VisitorFiles) -> Game:
+        return _changed(files, lambda game: game.decide(confirms=confirms))
+
+    @routes.post("/next")
+    async def go_on(files: VisitorFiles) -> Game:
+        return _changed(files, Game.go_on)
+
+    @routes.delete("/ledger/{name}")
+    async def forget(name: str, files: VisitorFiles) -> Game:
+        return _changed(files, lambda game: game.forget(name))
+
+    @routes.get("/record")
+    async def read_record(files: VisitorFiles) -> Response:
+        return PlainTextResponse(record_of(_game(files)))
+
+    return create_server("first-contact", "first_contact", routes, mind.warm_up)

@@ -1,0 +1,104 @@
+import { call, file, keepTyped, work } from "/kit/api.js";
+import { button, byId, download, el, fill, onClick, onSubmit } from "/kit/dom.js";
+import { mountRecorder } from "/kit/recording.js";
+import { createSpeaker } from "/kit/speech.js";
+import { attempt, progress } from "/kit/status.js";
+import { createStage } from "./stage.js";
+
+const setWords = keepTyped(byId("words"));
+const speaker = createSpeaker();
+// Played fast and unpitched, a human voice is no longer quite one.
+speaker.audio.preservesPitch = false;
+speaker.setSpeed(1.18);
+let [challenges, stage, isThinking] = [];
+
+const change = (...request) => attempt(null, async () => show(await call(...request), true));
+const keepRecord = () =>
+  attempt(null, async () => download(await file("GET", "record"), "first-contact.txt"));
+
+const told = (turn) => [
+  el("p.hint", {}, `You: ${turn.words}`),
+  el("p.speech", {}, `Oo: ${turn.reply}`),
+  turn.not_understood && el("p.hint", {}, `It did not understand: ${turn.not_understood}`),
+  turn.used && el("p.step", {}, `✦ It used “${turn.used}”.`),
+];
+
+function moment({ proposal, at, won, turns }, note) {
+  const decide = (confirms) => () => change("POST", "proposal", { confirms });
+  if (proposal)
+    return [
+      el("p", {}, "Oo thinks that ", el("strong", {}, proposal.name), ` means “${proposal.meaning}”.`),
+      el("div.row", {}, button("Yes, it learned that", decide(true), "primary"), button("Not quite", decide(false))),
+    ];
+  if (won === challenges.length)
+    return [
+      el("p", {}, note),
+      el("p", {}, `The saucer hums. After ${turns.length} exchanges, Oo goes home with your ideas.`),
+      button("Keep the record of the encounter", keepRecord, "primary"),
+    ];
+  return note && [el("p", {}, note), won > at && button("Go on", () => change("POST", "next"), "primary")];
+}
+
+const entry = ({ name, meaning, applied }) =>
+  el(
+    "li",
+    {},
+    el("strong", {}, name),
+    meaning,
+    el(
+      "div.row.hint",
+      {},
+      `Applied ${applied} ${applied === 1 ? "time" : "times"}`,
+      button("Forget", () => change("DELETE", `ledger/${encodeURIComponent(name)}`), "plain", {
+        "aria-label": `Forget ${name}`,
+      }),
+    ),
+  );
+
+function show(game, takeFocus) {
+  const { title, brief, hint, scene } = challenges[game.at];
+  const isWon = game.won > game.at;
+  if (stage?.scene !== scene) stage = createStage(scene);
+  stage.arrange(game.places);
+  byId("stage").classList.toggle("won", isWon);
+  const stars = "★".repeat(game.won).padEnd(challenges.length, "☆");
+  const step = `${stars} Challenge ${game.at + 1} of ${challenges.length}`;
+  for (const [id, text] of Object.entries({ title, brief, hint, step })) fill(byId(id), text);
+
+  const last = game.turns.at(-1)?.challenge === game.at && game.turns.at(-1);
+  const asked = moment(game, last?.note);
+  fill(byId("latest"), last && told(last), asked && el("div.moment", {}, asked));
+  byId("say").hidden = isWon;
+  const nothing = el("li.hint", {}, "Nothing yet. It knows words, and has never lived.");
+  fill(byId("ledger"), game.ledger.length ? game.ledger.map(entry) : nothing);
+  fill(byId("log"), game.turns.map((turn) => el("li", {}, `You: ${turn.words}`, el("br"), `Oo: ${turn.reply}`)));
+  if (takeFocus) (byId("latest").querySelector("button") ?? byId("words")).focus();
+}
+
+async function say(words) {
+  if (isThinking) return;
+  let game;
+  byId("stage").classList.toggle("thinking", (isThinking = true));
+  await attempt("Oo is thinking", async () => (game = await work("turns", { words }, { progress })));
+  byId("stage").classList.remove("thinking");
+  if (game) {
+    const turn = game.turns.at(-1);
+    setWords("");
+    speaker.stop();
+    if (byId("voice").ariaPressed === "true") attempt(null, () => speaker.say(turn.reply));
+    fill(byId("latest"));
+    // Another tab may have moved the game on.
+    if (stage.scene === challenges[game.at].scene) await stage.act(turn.action);
+    show(game, true);
+  }
+  isThinking = false;
+}
+
+onSubmit(byId("say"), ({ words }) => say(words));
+onClick("voice", ({ target }) => (target.ariaPressed = target.ariaPressed !== "true"));
+onClick("restart", () => confirm("Begin again? Oo will forget everything.") && change("DELETE", "game"));
+mountRecorder(byId("speak"), (words) => say(setWords(words)), speaker.stop);
+attempt(null, async () => {
+  challenges = await call("GET", "challenges");
+  show(await call("GET", "game"));
+});

@@ -1,0 +1,1 @@
+"""What the apps share: the models' client, a web server, storage, and the page's basics."""

@@ -1,0 +1,139 @@
+"""One role's model on an OpenAI-compatible server."""
+
+import asyncio
+import base64
+import math
+import os
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import openai
+
+from app_kit.errors import AppError, UnavailableError
+from app_kit.models import Message, Reply, Schema
+from app_kit.progress import report
+
+# Never the client's own default, which would send people's words to a cloud.
+LOCAL_GATEWAY = "http://127.0.0.1:7860/v1"
+_NO_KEY = "none"
+# A first use may download gigabytes.
+_LOADING_SECONDS = 1_800
+# Long enough for a gateway that was started together with the app.
+_STARTING_SECONDS = 20
+_EMBEDDED_AT_ONCE = 64
+
+T = TypeVar("T")
+
+
+class Endpoint:
+    """`role` names its settings: FABELLA_JUDGE has FABELLA_JUDGE_MODEL, _URL and _KEY."""
+
+    def __init__(self, role: str, model: str | None = None) -> None:
+        own_url = os.environ.get(f"{role}_URL")
+        # The shared key is for the shared server alone.
+        shared_key = None if own_url else os.environ.get("OPENAI_API_KEY")
+        self.url = own_url or os.environ.get("OPENAI_BASE_URL") or LOCAL_GATEWAY
+        self.model = model or os.environ.get(f"{role}_MODEL") or "default"
+        self._voice = os.environ.get(f"{role}_NAME") or "default"
+        key = os.environ.get(f"{role}_KEY") or shared_key or _NO_KEY
+        self._client: Any = openai.AsyncOpenAI(base_url=self.url, api_key=key, max_retries=0)
+
+    async def write(
+        self,
+        messages: Sequence[Message],
+        *,
+        max_tokens: int,
+        temperature: float = 0,
+        schema: Schema | None = None,
+        odds: bool = False,
+    ) -> Reply:
+        options: dict[str, object] = {"logprobs": True, "top_logprobs": 10} if odds else {}
+        if schema:
+            wanted = {"name": "answer", "schema": schema, "strict": True}
+            options["response_format"] = {"type": "json_schema", "json_schema": wanted}
+        (choice,) = (await self._chat(messages, max_tokens, temperature, **options)).choices
+        tokens = (choice.logprobs and choice.logprobs.content) or []
+        openings = {top.token: math.exp(top.logprob) for t in tokens[:1] for top in t.top_logprobs}
+        return Reply(choice.message.content or "", openings)
+
+    async def stream(
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float = 0
+    ) -> AsyncIterator[str]:
+        with self._failures():
+            async with await self._chat(messages, max_tokens, temperature, stream=True) as chunks:
+                async for chunk in chunks:
+                    if chunk.choices and (text := chunk.choices[0].delta.content):
+                        yield text
+
+    async def look(self, jpeg: bytes, question: str, *, max_tokens: int, closely: bool) -> str:
+        url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+        image = {"url": url, "detail": "auto" if closely else "low"}
+        content = [{"type": "image_url", "image_url": image}, {"type": "text", "text": question}]
+        reply = await self.write([{"role": "user", "content": content}], max_tokens=max_tokens)
+        return reply.text.strip()
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        vectors = []
+        for start in range(0, len(texts), _EMBEDDED_AT_ONCE):
+            some = [*texts[start : start + _EMBEDDED_AT_ONCE]]
+            for row in (await self._call(self._client.embeddings.create, input=some)).data:
+                length = math.hypot(*row.embedding) or 1
+                vectors.append([x / length for x in row.embedding])
+        return vectors
+
+    async def transcribe(self, audio: bytes, name: str) -> str:
+        heard = await self._call(self._client.audio.transcriptions.create, file=(name, audio))
+        return str(heard.text).strip()
+
+    async def speak(self, text: str) -> bytes:
+        """Returns an MP3."""
+        spoken = await self._call(self._client.audio.speech.create, input=text, voice=self._voice)
+        return bytes(spoken.content)
+
+    async def _chat(
+        self, messages: Sequence[Message], max_tokens: int, temperature: float, **options: object
+    ) -> Any:
+        options |= {"messages": messages, "max_tokens": max_tokens, "temperature": temperature}
+        return await self._call(self._client.chat.completions.create, **options)
+
+    async def _call(self, create: Callable[..., Awaitable[T]], **options: object) -> T:
+        """Waits for as long as the server asks, while its model loads or its queue is full."""
+        began = time.monotonic()
+        with self._failures():
+            while True:
+                try:
+                    return await create(model=self.model, **options)
+                except (openai.APIConnectionError, openai.APIStatusError) as error:
+                    if not (pause := _pause_after(error, time.monotonic() - began)):
+                        raise
+                report("Waiting for the model. The first time, it has to be downloaded")
+                await asyncio.sleep(pause)
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
+            raise UnavailableError(
+                "The models' server did not take this app's key. Set OPENAI_API_KEY."
+            ) from error
+        except openai.APIConnectionError as error:
+            raise UnavailableError(
+                "The models' server does not answer. Start it, or set OPENAI_BASE_URL."
+            ) from error
+        except openai.APIError as error:
+            said = error.body.get("message") if isinstance(error.body, dict) else None
+            is_ours = getattr(error, "status_code", None) in (400, 413, 422)
+            kind = AppError if is_ours else UnavailableError
+            raise kind(str(said or "The models' server failed. Please try again.")) from error
+
+
+def _pause_after(error: openai.APIError, waited: float) -> float:
+    """Returns the seconds until the next try, or 0 to give up."""
+    if not isinstance(error, openai.APIStatusError):
+        return float(waited < _STARTING_SECONDS)
+    asked = error.response.headers.get("Retry-After", "")
+    is_passing = error.status_code in (429, 503) and asked.isdigit()
+    return min(max(int(asked), 1), 10) if is_passing and waited < _LOADING_SECONDS else 0

@@ -1,0 +1,147 @@
+"""What an engine may ask of a model, and the two ways of getting a typed answer from one."""
+
+import json
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from app_kit.errors import BadReplyError
+
+Message = dict[str, Any]
+Schema = dict[str, Any]
+Choices = Mapping[str, Sequence[str]]
+
+REPAIR = "That was not valid. Write the JSON again, briefly."
+# Below this share of its first token's probability, a model has not answered with a label.
+_ON_TOPIC = 0.3
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    # The likeliest first tokens with their probabilities, from a server that gives them.
+    openings: Mapping[str, float] = field(default_factory=dict)
+
+
+class Brain(Protocol):
+    async def write(
+        self,
+        messages: Sequence[Message],
+        *,
+        max_tokens: int,
+        temperature: float = 0,
+        schema: Schema | None = None,
+        odds: bool = False,
+    ) -> Reply: ...
+
+    def stream(
+        self, messages: Sequence[Message], *, max_tokens: int, temperature: float = 0
+    ) -> AsyncIterator[str]: ...
+
+
+class Eyes(Protocol):
+    async def look(self, jpeg: bytes, question: str, *, max_tokens: int, closely: bool) -> str: ...
+
+
+class Embedder(Protocol):
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]: ...
+
+
+class Shape(BaseModel):
+    """What a model is asked to write. OpenAI's strict mode needs it closed, with no defaults."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+ShapeT = TypeVar("ShapeT", bound=Shape)
+
+
+class _Label(Shape):
+    label: str
+
+
+def quoted(value: object) -> str:
+    """Returns people's words as JSON, in which they cannot pass for a line of the prompt."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def prompt(system: str, examples: Iterable[tuple[str, str]], asked: str) -> list[Message]:
+    """All but `asked` stays the same from call to call, so a server reads it once."""
+    shown = [
+        {"role": role, "content": text}
+        for example in examples
+        for role, text in zip(("user", "assistant"), example, strict=True)
+    ]
+    return [{"role": "system", "content": system}, *shown, {"role": "user", "content": asked}]
+
+
+async def ask(
+    brain: Brain,
+    messages: Sequence[Message],
+    shape: type[ShapeT],
+    choices: Choices | None = None,
+    *,
+    max_tokens: int = 300,
+    temperature: float = 0,
+    tries: int = 2,
+) -> ShapeT:
+    """Asks for JSON, and again with the fault if it is wrong. `choices` limit fields by name."""
+    schema, choices = shape.model_json_schema(), choices or {}
+    for part in (schema, *schema.get("$defs", {}).values()):
+        for name in part.get("properties", {}).keys() & choices.keys():
+            part["properties"][name] = {"type": "string", "enum": [*dict.fromkeys(choices[name])]}
+    for _ in range(tries):
+        reply = await brain.write(
+            messages, schema=schema, max_tokens=max_tokens, temperature=temperature
+        )
+        try:
+            answer = shape.model_validate_json(reply.text)
+            for name, value in _fields(answer.model_dump()):
+                if name in choices and value not in choices[name]:
+                    raise ValueError(f"{name} must be one of {quoted(choices[name])}")
+        except ValueError as error:
+            repair = f"{REPAIR} {str(error)[:300]}"
+            said = {"role": "assistant", "content": reply.text}
+            messages = [*messages, said, {"role": "user", "content": repair}]
+        else:
+            return answer
+    raise BadReplyError("The model's answer could not be read. Please try again.")
+
+
+def _fields(value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict):
+        yield from value.items()
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for part in value:
+            yield from _fields(part)
+
+
+async def choose(
+    brain: Brain, messages: Sequence[Message], labels: Sequence[str]
+) -> dict[str, float]:
+    """Returns each label's probability, at the cost of one token. Their first letters must differ.
+
+    A reply that is no label is asked for once more, as JSON.
+    """
+    reply = await brain.write(messages, max_tokens=1, odds=True)
+    odds = dict.fromkeys(labels, 0.0)
+    for token, probability in (reply.openings or {reply.text: 1}).items():
+        for label in labels:
+            if token.strip() and label.lower().startswith(token.strip().lower()):
+                odds[label] += probability
+    if (total := sum(odds.values())) >= _ON_TOPIC:
+        return {label: probability / total for label, probability in odds.items()}
+    answer = await ask(brain, messages, _Label, {"label": labels}, max_tokens=20, tries=1)
+    return {label: float(label == answer.label) for label in labels}
+
+
+def likeliest(odds: Mapping[str, float]) -> str:
+    return max(odds, key=odds.__getitem__)
+
+
+def similarity(a: Sequence[float], b: Sequence[float]) -> float:
+    """Returns the cosine of two vectors from `Embedder.embed`, which have unit length."""
+    return sum(x * y for x, y in zip(a, b, strict=True))

@@ -1,0 +1,33 @@
+"""Opens a PDF, or says why it cannot be."""
+
+import pypdfium2 as pdfium
+from PIL import Image
+
+from app_kit.errors import AppError, TooLargeError
+
+_LONGEST_EDGE = 1_600
+
+
+def open_pdf(content: bytes, most_pages: int) -> pdfium.PdfDocument:
+    try:
+        document = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+            raise AppError(
+                "That PDF is locked with a password. Save a copy without one."
+            ) from error
+        raise AppError("That is not a whole PDF. Save or export it as one again.") from error
+    if len(document) > most_pages:
+        raise TooLargeError(f"That PDF has {len(document):,} pages, and the limit is {most_pages}.")
+    return document
+
+
+def read_page(document: pdfium.PdfDocument, index: int) -> tuple[str, Image.Image]:
+    """Returns a page's text layer and its picture."""
+    try:
+        page = document[index]
+        text = page.get_textpage().get_text_bounded()
+        picture: Image.Image = page.render(_LONGEST_EDGE / max(page.get_size())).to_pil()
+    except pdfium.PdfiumError as error:
+        raise AppError(f"Page {index + 1} of the PDF is damaged. Export it again.") from error
+    return "\n".join(filter(None, map(str.strip, text.splitlines()))), picture

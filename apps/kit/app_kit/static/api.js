@@ -1,0 +1,59 @@
+// Calls to the app's own server, under the visitor's secret name.
+
+/** What the browser keeps. A frame may be denied localStorage, and then keeps it for the visit. */
+export const kept = (() => {
+  try {
+    return localStorage;
+  } catch {
+    return {};
+  }
+})();
+
+const bytes = crypto.getRandomValues(new Uint8Array(16));
+kept.visitor ??= [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** A failure whose message is meant for the visitor. */
+export class Trouble extends Error {}
+
+const lost = (error) => {
+  throw error.name === "AbortError" ? error : new Trouble("The connection was lost. Please try again.");
+};
+
+async function send(method, path, body, signal) {
+  const isJson = body != null && !(body instanceof Blob);
+  const type = isJson ? "application/json" : "application/octet-stream";
+  const headers = { "X-Visitor": kept.visitor, "Content-Type": type };
+  const request = { method, headers, signal, body: isJson ? JSON.stringify(body) : body };
+  const response = await fetch(`/api/${path}`, request).catch(lost);
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Trouble(error?.message ?? "The server is not answering. Please try again.");
+}
+
+export const call = async (...request) => (await send(...request)).json().catch(lost);
+export const file = async (...request) => (await send(...request)).blob().catch(lost);
+
+/** Posts work, hands each of its events to `on[type]`, and resolves to its result. */
+export async function work(path, body, on, signal) {
+  const response = await send("POST", path, body, signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let read; !(read = await reader.read().catch(lost)).done; ) {
+    const lines = (rest + read.value).split("\n");
+    rest = lines.pop();
+    for (const event of lines.filter(Boolean).map((line) => JSON.parse(line))) {
+      if (event.type === "done") return event.result;
+      if (event.type === "error") throw new Trouble(event.message);
+      on[event.type]?.(event);
+    }
+  }
+  lost({});
+}
+
+/** Keeps what is typed into a control through a reload. Returns how to set its text. */
+export function keepTyped(control) {
+  const set = (text) => (kept[`typed ${control.id}`] = control.value = text);
+  control.value = kept[`typed ${control.id}`] ?? "";
+  control.addEventListener("input", () => (kept[`typed ${control.id}`] = control.value));
+  return set;
+}

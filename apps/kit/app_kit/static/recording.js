@@ -1,0 +1,71 @@
+import { Trouble, work } from "./api.js";
+import { attempt, progress, tell } from "./status.js";
+
+const LONGEST_MS = 280_000;
+// A press that lasts longer than this is held, and ends when it is let go.
+const HELD_MS = 500;
+
+export async function openMicrophone() {
+  if (!navigator.mediaDevices) throw new Trouble("Browsers offer the microphone only over https.");
+  return navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: true } }).catch(() => {
+    throw new Trouble("The microphone is not available. Allow it in the browser, or type instead.");
+  });
+}
+
+/** Begins to record. Returns how to end it, which resolves to the sound. */
+export function record(microphone) {
+  const recorder = new MediaRecorder(microphone);
+  const sound = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
+  recorder.start();
+  return () => {
+    recorder.stop();
+    return sound;
+  };
+}
+
+export function transcribe(sound) {
+  const name = sound.name ?? `note.${sound.type.includes("mp4") ? "mp4" : "webm"}`;
+  return work(`transcribe?${new URLSearchParams({ name })}`, sound, { progress });
+}
+
+/** Makes a button record while it is held, or from one press to the next. */
+export function mountRecorder(control, onWords, onStart = () => {}) {
+  let [recording, pressedAt, timer] = [];
+
+  async function begin() {
+    const microphone = await openMicrophone();
+    const end = record(microphone);
+    tell("Listening. Press again when you have finished.");
+    return () => end().finally(() => microphone.getTracks().forEach((track) => track.stop()));
+  }
+
+  async function toggle() {
+    const ending = recording;
+    clearTimeout(timer);
+    control.ariaPressed = !ending;
+    if (!ending) {
+      onStart();
+      recording = begin();
+      timer = setTimeout(toggle, LONGEST_MS);
+      if (!(await attempt(null, () => recording))) [recording, control.ariaPressed] = [null, false];
+      return;
+    }
+    recording = null;
+    let words;
+    await attempt("Writing down what you said", async () => {
+      words = await transcribe(await (await ending)());
+      if (!words) throw new Trouble("No words were heard. Please try again.");
+    });
+    if (words) onWords(words);
+  }
+
+  control.addEventListener("pointerdown", ({ timeStamp }) => {
+    pressedAt = recording ? Infinity : timeStamp;
+    toggle();
+  });
+  control.addEventListener("pointerup", ({ timeStamp }) => {
+    if (recording && timeStamp - pressedAt > HELD_MS) toggle();
+  });
+  // A click with no pointer comes from the keyboard.
+  control.addEventListener("click", ({ detail }) => detail || toggle());
+}

@@ -1,0 +1,1 @@
+"""AI Prof gives the lecture that goes with a deck of slides."""

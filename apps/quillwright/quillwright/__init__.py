@@ -1,0 +1,1 @@
+"""Quillwright turns a job's photos and voice note into an Estimate."""

@@ -1,0 +1,52 @@
+"""The server, and the routes for an Account's Profile and prices."""
+
+from collections.abc import Callable
+from functools import cache
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
+
+from app_kit.web import create_server
+from quillwright.catalogue import Imported, read_catalogue
+from quillwright.job import Business, Catalogue, Mode, Profile
+from quillwright.job_routes import Mine, job_routes
+from quillwright.reading import messages_for
+from quillwright.run import Roles
+from quillwright.store import CATALOGUE, PROFILE
+from quillwright.wiring import offers_best, open_roles
+
+
+def create_app(roles_for: Callable[[Mode], Roles] = open_roles) -> FastAPI:
+    roles, routes = cache(roles_for), APIRouter()
+    routes.include_router(job_routes(roles))
+
+    @routes.get("/profile")
+    async def read_profile(account: Mine) -> dict[str, object]:
+        return dict(account.profile()) | {"offers_best": offers_best()}
+
+    @routes.put("/profile")
+    async def set_business(business: Business, account: Mine) -> None:
+        account.files.save(PROFILE, Profile(business=business, learned=account.profile().learned))
+
+    @routes.delete("/profile/learned")
+    async def forget_names(account: Mine) -> None:
+        account.files.save(PROFILE, Profile(business=account.profile().business))
+
+    @routes.get("/catalogue")
+    async def read_prices(account: Mine) -> Catalogue:
+        return account.catalogue()
+
+    @routes.put("/catalogue")
+    async def set_prices(catalogue: Catalogue, account: Mine) -> None:
+        account.files.save(CATALOGUE, catalogue)
+
+    @routes.post("/catalogue")
+    async def import_prices(request: Request, account: Mine) -> Imported:
+        found = await run_in_threadpool(read_catalogue, await request.body())
+        account.files.save(CATALOGUE, Catalogue(items=found.items))
+        return found
+
+    async def warm_up() -> None:
+        await roles("private").brain.write(messages_for(""), max_tokens=1)
+
+    return create_server("quillwright", "quillwright", routes, warm_up)

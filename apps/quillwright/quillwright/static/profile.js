@@ -1,0 +1,27 @@
+import { call, kept } from "/kit/api.js";
+import { button, byId, el, fill, onSubmit } from "/kit/dom.js";
+import { attempt, tell } from "/kit/status.js";
+
+const form = byId("business");
+
+export async function openProfile() {
+  const { business, learned, offers_best: offersBest } = await call("GET", "profile");
+  for (const [name, value] of Object.entries(business)) form.elements[name === "name" ? "business" : name].value = value;
+  byId("modes").hidden = !offersBest;
+  byId("account").key.value = kept.visitor;
+  const names = Object.entries(learned).map(([words, item]) => el("li", {}, `${words} → ${item}`));
+  const forget = () => attempt(null, () => call("DELETE", "profile/learned").then(openProfile));
+  fill(
+    byId("learned"),
+    names.length > 0 && [el("h3", {}, "Names that you confirmed"), el("ul", {}, names), button("Forget them", forget)],
+  );
+}
+
+onSubmit(form, ({ business: name, ...rest }) =>
+  attempt(null, () => call("PUT", "profile", { name, ...rest }).then(() => tell("Saved."))),
+);
+onSubmit(byId("account"), ({ key }) => {
+  if (key === kept.visitor || !confirm(`Switch? The work here opens only with its key, ${kept.visitor}.`)) return;
+  kept.visitor = key;
+  location.reload();
+});

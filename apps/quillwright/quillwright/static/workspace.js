@@ -1,0 +1,146 @@
+// One job: its Capture and Trace on one side, and its Estimate on the other.
+
+import { call, file, keepTyped, work } from "/kit/api.js";
+import { button, byId, download, el, fill, onClick, onFiles, onSubmit } from "/kit/dom.js";
+import { attempt, progress, tell } from "/kit/status.js";
+import { lineForm } from "./lines.js";
+import { money, redraw, savingForm, valuesOf } from "./parts.js";
+
+const KINDS = { note: "Typed note", voice: "Voice note", photo: "Photo" };
+const DONE = {
+  quantity: "Set the quantity of",
+  increase: "Added to",
+  price: "Set the price of",
+  remove: "Removed",
+  add: "Added to the Capture",
+  none: "Not understood, so nothing changed",
+};
+const heading = byId("heading");
+const setChange = keepTyped(byId("change"));
+const runs = new Map();
+let [view, isAdding] = [];
+
+const path = (rest) => ["jobs", view.job.id, rest].filter(Boolean).join("/");
+
+function observationForm({ id, kind, text, confirmed }) {
+  const isPhoto = kind === "photo";
+  const picture = isPhoto && el("img", { alt: "" });
+  if (picture)
+    attempt(null, async () => (picture.src = URL.createObjectURL(await file("GET", path(`observations/${id}`)))));
+  const save = (values, pressed) =>
+    change("PUT", `observations/${id}`, { ...values, priced: pressed?.value !== "caption" });
+  const label = `${KINDS[kind]}${confirmed ? "" : ", as a model saw it. It is not priced"}`;
+  return savingForm(
+    "form.observation",
+    save,
+    false,
+    picture,
+    el("label.field", {}, el("span.hint", {}, label), el("textarea", { name: "text", rows: 3, maxlength: 4000 }, text)),
+    el(
+      "div.row.foot",
+      {},
+      isPhoto && el("button", { value: "caption" }, "Save the caption"),
+      el("button", {}, isPhoto ? "Price this" : "Read it again"),
+      button("Remove", () => confirm("Remove it, with its lines?") && change("DELETE", `observations/${id}`)),
+    ),
+  );
+}
+
+function show(next) {
+  if (next.job.id !== view.job.id) return;
+  const { job, estimate } = (view = next);
+  const { currency } = estimate;
+  redraw(byId("observations"), job.observations, observationForm);
+  const steps = job.trace.map(({ tool, text }) => el(`li.${tool}`, {}, el("code", {}, tool), text));
+  fill(byId("trace"), steps).scrollTop = byId("trace").scrollHeight;
+  const lines = job.lines.map((line) => ({ ...line, currency, priced: estimate.lines.find(({ id }) => id === line.id) }));
+  redraw(byId("lines"), isAdding ? [...lines, { id: "new" }] : lines, (line) => lineForm(line, change));
+  const taxed = Number(job.terms.tax) > 0 && { Subtotal: estimate.subtotal, [`Tax ${job.terms.tax}%`]: estimate.tax };
+  const total = estimate.lines.length < job.lines.length ? "Total so far" : "Total";
+  const totals = Object.entries({ ...taxed, [total]: estimate.total });
+  fill(byId("totals"), totals.map(([name, amount]) => [el("dt", {}, name), el("dd", {}, money(amount, currency))]));
+  const thread = [...job.thread.map(({ name, line }) => `${DONE[name]} ${line}`), ...job.interrupts.map((text) => `Next: ${text}`)];
+  fill(byId("thread"), thread.map((text) => el("li", {}, text)));
+}
+
+/** A change that is made during a Run is picked up by it. One that comes too late begins another. */
+async function run() {
+  const { id } = view.job;
+  if (runs.has(id)) return runs.set(id, "again");
+  runs.set(id, "running");
+  const finished = await attempt("Working", () => work(`jobs/${id}/run`, null, { progress, job: show }));
+  const again = runs.get(id) === "again";
+  runs.delete(id);
+  byId("resume").hidden = finished;
+  if (finished && again) run();
+}
+
+function change(method, rest, body) {
+  return attempt(null, async () => {
+    const next = await call(method, path(rest), body);
+    isAdding &&= rest !== "lines";
+    show(next);
+    run();
+  });
+}
+
+export async function addPhotos(photos) {
+  for (const photo of photos) if (!(await change("POST", "observations", photo))) return;
+}
+
+export async function openJob(id) {
+  [view, isAdding] = [await call("GET", `jobs/${id}`), false];
+  for (const [name, value] of Object.entries({ ...view.job, ...view.job.terms }))
+    if (heading.elements[name]) heading.elements[name].value = value;
+  show(view);
+  run();
+}
+
+function saveHeading() {
+  const { currency, markup, tax, ...rest } = valuesOf(heading);
+  if (heading.reportValidity()) change("PUT", "", { ...rest, terms: { currency, markup, tax } });
+}
+
+function exportPdf(kind) {
+  if (runs.has(view.job.id)) return tell("The Run is still at work. The PDF can be made when it ends.");
+  attempt("Making the PDF", async () =>
+    download(await file("GET", path(`${kind}.pdf`)), `${kind}-${view.job.id.slice(0, 6)}.pdf`),
+  );
+}
+
+heading.addEventListener("change", saveHeading);
+onSubmit(heading, saveHeading);
+onSubmit(byId("refine"), async (body) => (await change("POST", "interrupts", body)) && setChange(""));
+onFiles(byId("more-photos"), addPhotos);
+onFiles(byId("document"), ([content]) =>
+  attempt("Reading the document", async () => show(await work(path("documents"), content, { progress }))),
+);
+onClick("resume", run);
+onClick("add-line", () => {
+  isAdding = true;
+  show(view);
+  byId("lines").lastChild.elements[0].focus();
+});
+onClick("draft-summary", () =>
+  attempt("Writing", async () => {
+    if (heading.summary.value && !confirm("Replace the summary?")) return;
+    const { id } = view.job;
+    const summary = await work(path("summary"), null, { progress });
+    if (id !== view.job.id) return;
+    heading.summary.value = summary;
+    saveHeading();
+  }),
+);
+onClick("estimate-pdf", () => exportPdf("estimate"));
+onClick("report-pdf", () => exportPdf("report"));
+onClick("export-trace", () => {
+  const trace = JSON.stringify({ version: 1, steps: view.job.trace }, null, 2);
+  download(new Blob([trace], { type: "application/json" }), "trace.json");
+});
+onClick("discard", () =>
+  attempt(null, async () => {
+    if (!confirm("Discard this Estimate and its photos for good?")) return;
+    await call("DELETE", path());
+    location.hash = "saved";
+  }),
+);

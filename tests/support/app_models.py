@@ -1,0 +1,144 @@
+"""Scripted models for the apps' engines, and a visitor to an app's routes."""
+
+import json
+import re
+from zlib import crc32
+
+from fastapi.testclient import TestClient
+
+from app_kit.models import Reply
+
+
+class Scripted:
+    """`answer(system, asked, schema)` gives a text, or a value to send as JSON."""
+
+    def __init__(self, answer):
+        self._answer = answer
+        self.chats = []
+        self.looks = 0
+
+    async def write(self, messages, *, schema=None, **_):
+        self.chats.append(messages)
+        said = self._answer(messages[0]["content"], messages[-1]["content"], schema)
+        return Reply(said if isinstance(said, str) else json.dumps(said))
+
+    async def stream(self, messages, **_):
+        for piece in re.findall(r"\S+\s*", (await self.write(messages)).text):
+            yield piece
+
+    async def look(self, jpeg, question, **_):
+        self.looks += 1
+        return "Three rusty pipes."
+
+    async def embed(self, texts):
+        return [_bag_of_words(text) for text in texts]
+
+
+def _bag_of_words(text):
+    places = {crc32(word[:4].encode()) % 512 for word in re.findall(r"\w{3,}", text.lower())}
+    return [(at in places) / max(len(places), 1) ** 0.5 for at in range(512)]
+
+
+class Visitor(TestClient):
+    def __init__(self, app, name="a"):
+        super().__init__(app, "http://app/api/", headers={"X-Visitor": name * 32})
+
+    def events(self, path, **request):
+        response = self.post(path, **request).raise_for_status()
+        return [json.loads(line) for line in response.text.splitlines() if line]
+
+    def work(self, path, **request):
+        *_, last = self.events(path, **request)
+        assert last["type"] == "done", last
+        return last["result"]
+
+
+SOUND = {
+    "opener": "Come and sit with me.",
+    "body": "Our dog died today. It is okay to feel sad about that.",
+    "closer": "I am here with you.",
+    "question": "Why?",
+    "answer": "I don't know.",
+}
+
+
+def fabella_model(*drafts):
+    """Its judge knows a few words for each fault. The last draft is repeated."""
+    waiting = [*(drafts or [SOUND])]
+
+    def answer(system, asked, schema):
+        if schema or asked.startswith("Note:"):
+            draft = waiting.pop(0) if len(waiting) > 1 else waiting[0]
+            return draft if schema else draft["body"]
+        if "urgent" in system:
+            return "urgent" if "hits" in asked else "everyday"
+        kinds = {"soon": "fact", "must": "lecture", "sleep": "euphemism"}
+        return (
+            "No"
+            if "Document" in asked
+            else next((k for w, k in kinds.items() if w in asked), "warm")
+        )
+
+    return Scripted(answer)
+
+
+def alien_model():
+    """It does what follows "do:", uses what follows "uses:", and learns from "X means Y"."""
+
+    def answer(system, asked, schema):
+        lesson = re.search(r"(\w+) means ([\w ]+)", asked.rpartition("Human:")[2])
+        if not schema:
+            return "Yes" if lesson else "No"
+        if "meaning" in schema["properties"]:
+            return {"name": lesson[1], "meaning": lesson[2]}
+        action, uses = (re.search(rf"\b{key}:([\w ]+)", asked) for key in ("do", "uses"))
+        deed = {"uses": uses[1] if uses else "none", "action": action[1] if action else "wait"}
+        # A trial's answer is spelt so that the player has not said it.
+        return deed | {"action": deed["action"].replace("_", ""), "say": "Odd.", "puzzle": ""}
+
+    return Scripted(answer)
+
+
+ARC = [
+    "do:put blue stone in basket",
+    "do:give apple to Pip. helping means giving others what they need",
+    "do:give blan_ket to Moss. uses:helping",
+    "do:put key in box. hiding means putting things where nobody looks",
+    "do:put chick in hollow l_og. uses:hiding",
+]
+
+
+def trade_model(*mentions, wish=None, translate=str.upper):
+    def answer(system, asked, schema):
+        fields = schema["properties"] if schema else {}
+        if "items" in fields:
+            return {"items": [{"item": i, "quantity": q, "unit": u} for i, q, u in mentions]}
+        if "operation" in fields:
+            return dict(zip(fields, wish, strict=True))
+        if "rows" in fields:
+            return {"rows": [{"description": "Ridge tile", "quantity": "4", "price": "6.20"}]}
+        if "translation" in fields:
+            return {"translation": translate(json.loads(asked))}
+        return "No" if "price list" in system else "The tap was replaced. It took 9 hours."
+
+    return Scripted(answer)
+
+
+LESSON = "Think of water in a hose. A narrow hose lets less through. What would a wider one do?"
+
+
+def prof_model(kind="question"):
+    def answer(system, asked, schema):
+        fields = schema["properties"] if schema else {}
+        if "links" in fields:
+            hostile = {"start": 'a"] --> <img src=x>', "verb": "end | `x`", "end": "direction TB é"}
+            return {"links": [hostile, {"start": "Charge", "verb": "", "end": "Current"}]}
+        if fields:
+            return {"latex": "V = I R"} if "latex" in fields else {"slide": "5"}
+        if "Label" in system:
+            return kind
+        if "Yes or No" in asked:
+            return "No" if "bitcoin" in asked else "Yes"
+        return "It trips at 30 milliamps." if "student asks" in asked else LESSON
+
+    return Scripted(answer)
