@@ -85,6 +85,8 @@ def test_it_waits_for_a_loading_model_and_sends_the_shared_key_to_no_other_serve
         return {"choices": [{"message": {"content": "Hello"}}]}
 
     with serving(server) as url:
+        monkeypatch.setenv("http_proxy", f"{url}/no-proxy")
+        monkeypatch.setenv("no_proxy", "")
         for name, value in {
             "OPENAI_API_KEY": "secret",
             "T_URL": f"{url}/v1",

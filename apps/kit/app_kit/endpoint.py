@@ -8,6 +8,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import openai
 
@@ -20,8 +21,6 @@ LOCAL_GATEWAY = "http://127.0.0.1:7860/v1"
 _NO_KEY = "none"
 # A first use may download gigabytes.
 _LOADING_SECONDS = 1_800
-# Long enough for a gateway that was started together with the app.
-_STARTING_SECONDS = 20
 _EMBEDDED_AT_ONCE = 64
 
 T = TypeVar("T")
@@ -38,7 +37,12 @@ class Endpoint:
         self.model = model or os.environ.get(f"{role}_MODEL") or "default"
         self._voice = os.environ.get(f"{role}_NAME") or "default"
         key = os.environ.get(f"{role}_KEY") or shared_key or _NO_KEY
-        self._client: Any = openai.AsyncOpenAI(base_url=self.url, api_key=key, max_retries=0)
+        # HTTP_PROXY would carry a call to this machine off it.
+        is_local = urlsplit(self.url).hostname in ("127.0.0.1", "localhost", "::1")
+        http = openai.DefaultAsyncHttpxClient(trust_env=not is_local)
+        self._client: Any = openai.AsyncOpenAI(
+            base_url=self.url, api_key=key, max_retries=0, http_client=http
+        )
 
     async def write(
         self,
@@ -105,7 +109,7 @@ class Endpoint:
             while True:
                 try:
                     return await create(model=self.model, **options)
-                except (openai.APIConnectionError, openai.APIStatusError) as error:
+                except openai.APIStatusError as error:
                     if not (pause := _pause_after(error, time.monotonic() - began)):
                         raise
                 report("Waiting for the model. The first time, it has to be downloaded")
@@ -130,10 +134,8 @@ class Endpoint:
             raise kind(str(said or "The models' server failed. Please try again.")) from error
 
 
-def _pause_after(error: openai.APIError, waited: float) -> float:
+def _pause_after(error: openai.APIStatusError, waited: float) -> float:
     """Returns the seconds until the next try, or 0 to give up."""
-    if not isinstance(error, openai.APIStatusError):
-        return float(waited < _STARTING_SECONDS)
     asked = error.response.headers.get("Retry-After", "")
     is_passing = error.status_code in (429, 503) and asked.isdigit()
     return min(max(int(asked), 1), 10) if is_passing and waited < _LOADING_SECONDS else 0

@@ -1,5 +1,8 @@
 """Opens a PDF, or says why it cannot be."""
 
+import re
+from unicodedata import normalize
+
 import pypdfium2 as pdfium
 from PIL import Image
 
@@ -30,4 +33,8 @@ def read_page(document: pdfium.PdfDocument, index: int) -> tuple[str, Image.Imag
         picture: Image.Image = page.render(_LONGEST_EDGE / max(page.get_size())).to_pil()
     except pdfium.PdfiumError as error:
         raise AppError(f"Page {index + 1} of the PDF is damaged. Export it again.") from error
+    # An equation's italic letters and a font's ligatures have code points of their own.
+    text = re.sub(
+        "[\U0001d400-\U0001d7ff\ufb00-\ufb06\u210e]", lambda c: normalize("NFKC", c[0]), text
+    )
     return "\n".join(filter(None, map(str.strip, text.splitlines()))), picture

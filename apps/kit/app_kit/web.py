@@ -19,6 +19,7 @@ from app_kit.storage import Files
 from app_kit.streaming import streamed
 
 _SPOKEN_CHARS = 1_000
+_WARM_UP_TRIES, _WARM_UP_PAUSE_SECONDS = 12, 5
 
 
 def _can_sign_in() -> bool:
@@ -43,8 +44,12 @@ def create_server(
     """`warm_up` has the models read their standing prompts before the first visitor waits."""
 
     async def quietly() -> None:
-        with suppress(AppError):
-            await warm_up()
+        # A gateway that was started together with the app may not be listening yet.
+        for _ in range(_WARM_UP_TRIES):
+            with suppress(AppError):
+                await warm_up()
+                return
+            await asyncio.sleep(_WARM_UP_PAUSE_SECONDS)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

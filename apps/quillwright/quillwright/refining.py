@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from app_kit.errors import BadReplyError
 from app_kit.models import Brain, Shape, ask, prompt, quoted
 from quillwright.edits import settle
 from quillwright.figures import amounts_in, value_of, with_numerals
@@ -54,7 +55,10 @@ async def understand(brain: Brain, job: Job, message: str) -> Wish:
         "figure": [*amounts_in(text), UNSAID],
     }
     messages = prompt(_SYSTEM, _EXAMPLES, _asked(lines, compacted(job.thread), text))
-    return await ask(brain, messages, Wish, choices, max_tokens=150)
+    try:
+        return await ask(brain, messages, Wish, choices, max_tokens=150)
+    except BadReplyError:
+        return Wish(operation="none", line=UNSAID, figure=UNSAID)
 
 
 def apply(job: Job, wish: Wish, message: str) -> None:

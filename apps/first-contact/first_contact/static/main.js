@@ -97,7 +97,7 @@ async function say(words) {
 onSubmit(byId("say"), ({ words }) => say(words));
 onClick("voice", ({ target }) => (target.ariaPressed = target.ariaPressed !== "true"));
 onClick("restart", () => confirm("Begin again? Oo will forget everything.") && change("DELETE", "game"));
-mountRecorder(byId("speak"), (words) => say(setWords(words)), speaker.stop);
+mountRecorder(byId("speak"), (words) => say(setWords(words)), { onStart: speaker.stop });
 attempt(null, async () => {
   challenges = await call("GET", "challenges");
   show(await call("GET", "game"));

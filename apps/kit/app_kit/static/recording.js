@@ -29,7 +29,7 @@ export function transcribe(sound) {
 }
 
 /** Makes a button record while it is held, or from one press to the next. */
-export function mountRecorder(control, onWords, onStart = () => {}) {
+export function mountRecorder(control, onWords, { onStart, onNothing } = {}) {
   let [recording, pressedAt, timer] = [];
 
   async function begin() {
@@ -44,11 +44,13 @@ export function mountRecorder(control, onWords, onStart = () => {}) {
     clearTimeout(timer);
     control.ariaPressed = !ending;
     if (!ending) {
-      onStart();
+      onStart?.();
       recording = begin();
       timer = setTimeout(toggle, LONGEST_MS);
-      if (!(await attempt(null, () => recording))) [recording, control.ariaPressed] = [null, false];
-      return;
+      if (await attempt(null, () => recording)) return;
+      clearTimeout(timer);
+      [recording, control.ariaPressed] = [null, false];
+      return onNothing?.();
     }
     recording = null;
     let words;
@@ -57,6 +59,7 @@ export function mountRecorder(control, onWords, onStart = () => {}) {
       if (!words) throw new Trouble("No words were heard. Please try again.");
     });
     if (words) onWords(words);
+    else onNothing?.();
   }
 
   control.addEventListener("pointerdown", ({ timeStamp }) => {

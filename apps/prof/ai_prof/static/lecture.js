@@ -7,6 +7,7 @@ import { attempt, progress, tell } from "/kit/status.js";
 import { showDrawing } from "./whiteboard.js";
 
 const END = "That is the end of the deck. Ask me anything, or download the notes.";
+const BETWEEN_SLIDES_MS = 3_000;
 export const speaker = createSpeaker();
 
 export function createLecture({ id, outline, lecture }) {
@@ -50,11 +51,11 @@ export function createLecture({ id, outline, lecture }) {
       onBegin?.();
     });
 
-  /** While the voice catches up, the model draws, and then begins on the next slide. */
-  async function prepareAhead(slide, signal) {
-    lecture.drawings[slide] = await work(path(slide, "draw"), null, {}, signal);
-    if (shown === slide) await showDrawing(lecture.drawings[slide]);
-    if (slide < outline.length) await work(path(slide + 1, "teach"), null, {}, signal);
+  /** A lecture goes on without a drawing that could not be made. */
+  async function draw(slide, signal) {
+    const drawing = await work(path(slide, "draw"), null, {}, signal).catch(() => null);
+    lecture.drawings[slide] ??= drawing;
+    if (drawing && shown === slide) await showDrawing(drawing);
   }
 
   async function teach(signal) {
@@ -66,11 +67,14 @@ export function createLecture({ id, outline, lecture }) {
     }
     progress({ text: "The prof is thinking" });
     await work(path(slide, "teach"), null, { sentence, progress }, signal);
-    const preparing = prepareAhead(slide, AbortSignal.any([signal, ahead.signal])).catch(() => {});
+    // While the voice catches up, the model draws, and then begins on the next slide.
+    const drawn = draw(slide, signal);
+    const until = AbortSignal.any([signal, ahead.signal]);
+    if (slide < outline.length) drawn.then(() => work(path(slide + 1, "teach"), null, {}, until)).catch(() => {});
     await Promise.all(spoken);
-    // A slow machine is given a moment to finish the drawing, and the student a moment to see it.
-    await Promise.race([preparing, new Promise((resolve) => setTimeout(resolve, 2_500))]);
-    if (slide < outline.length) ahead.abort();
+    await (lecture.drawings[slide] ? drawn : attempt("Think it over while I draw", () => drawn));
+    await new Promise((resolve) => setTimeout(resolve, BETWEEN_SLIDES_MS));
+    ahead.abort();
     signal.throwIfAborted();
   }
 
@@ -143,6 +147,7 @@ export function createLecture({ id, outline, lecture }) {
     hush,
     resume,
     pause,
+    halt: () => setPlaying(false),
     interject,
     goTo,
     step: (by) => goTo(shown + by),

@@ -75,6 +75,9 @@ onClick("trace", () =>
 );
 byId("outline").addEventListener("change", ({ target }) => lecture.goTo(Number(target.value)));
 byId("speed").addEventListener("change", ({ target }) => speaker.setSpeed(Number(target.value)));
-mountRecorder(byId("talk"), (words) => lecture?.interject(words), () => lecture.hush());
+mountRecorder(byId("talk"), (words) => lecture?.interject(words), {
+  onStart: () => lecture.hush(),
+  onNothing: () => lecture?.halt(),
+});
 addEventListener("hashchange", route);
 route();
