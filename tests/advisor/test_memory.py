@@ -62,7 +62,7 @@ def test_an_import_returns_everything_marked_as_imported(visitor, advisor, libra
 
     copy = advisor.import_bundle(Bundle.model_validate_json(original.model_dump_json()))
 
-    assert copy == advisor.memory.get(copy.session_id)
+    assert dict(copy) == dict(advisor.memory.get(copy.session_id), claims=())
     assert (copy.session_id != visitor.id, copy.share_trace) == (True, False)
     for part in ("board", "active", "profile", "goals", "shown", "gaps_seen"):
         assert getattr(copy, part) == getattr(original, part)

@@ -70,7 +70,7 @@ def test_a_conversation_can_be_read_while_its_field_cannot(visitor, advisor, lib
 
     visitor.say(BUILT_IDEA)
     monkeypatch.setattr(library, "open", away)
-    assert advisor.conversation(visitor.id) == visitor.state
+    assert dict(advisor.conversation(visitor.id)) == dict(visitor.state, claims=())
 
 
 def test_an_automatic_title_follows_its_pitch_even_when_a_form_sends_it_back(visitor, advisor):

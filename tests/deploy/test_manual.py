@@ -7,7 +7,8 @@ import pytest
 from tests.support.lab import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES += sorted(ROOT.glob("apps/**/README.md"))
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def anchors(page):
@@ -25,7 +26,7 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 @each_page
 def test_every_path_into_the_source_exists(page):
-    tops = "almanac_[a-z]+|contracts|deploy|libs|scripts|services|tests|tools"
+    tops = "almanac_[a-z]+|apps|contracts|deploy|libs|scripts|services|tests|tools"
     parents = [ROOT, *ROOT.glob("[!.]*/"), *ROOT.glob("services/*/")]
     paths = re.findall(rf"(?<![\w/.-])(?:{tops})/[\w./-]*[\w/]", page.read_text("utf-8"))
     assert [path for path in paths if not any((at / path).exists() for at in parents)] == []

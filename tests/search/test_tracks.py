@@ -50,9 +50,10 @@ def test_an_undeclared_track_is_inferred_and_marked(label):
     ]
 
 
-def test_claiming_both_tracks_or_a_placeholder_declares_none(label):
+def test_a_page_may_enter_both_tracks_and_a_placeholder_enters_none(label):
     pages = label([GAME, "track:wood", "track:backyard"], [CHORE, "track:[INSERT TRACK HERE]"])
-    assert tracks(pages) == [("wood", True), ("backyard", True)]
+    assert tracks(pages) == [("wood", False), ("backyard", True)]
+    assert [page.tracks for page in pages] == [("wood", "backyard"), ()]
 
 
 def test_a_track_named_in_the_text_outweighs_the_guess(label):

@@ -7,6 +7,7 @@ from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.pages import Record
 from almanac_index.sources import Remark, files, read_source, rows
 from almanac_index.sources.harvest import MAX_JSON_DEPTH
+from tests.index.sources.records import unlinked
 
 TIDE = {"title": "Tide Teller", "description": "Reads tide tables aloud."}
 LOOM = {"title": "Hum Loom", "description": "Turns a hum into a knitting chart."}
@@ -45,7 +46,7 @@ def lines(*objects):
     ids=lambda content: "",
 )
 def test_every_layout_gives_the_same_records(read, name, content):
-    assert read(name, content).records == (Record(**TIDE), Record(**LOOM))
+    assert read(name, content).records == (unlinked(**TIDE), unlinked(**LOOM))
 
 
 def test_every_documented_key_is_read_and_others_are_ignored(read):
@@ -61,14 +62,14 @@ def test_every_documented_key_is_read_and_others_are_ignored(read):
         "created_at": "2026-06-05T14:00:00+02:00",
     }
     (record,) = read("a.jsonl", lines(full | {"owner": "Someone", "status": "live"})).records
-    assert record == Record(**full | {"id": "7"})
+    assert record == unlinked(**full | {"id": "7"})
     assert record.created_at == datetime(2026, 6, 5, 12, tzinfo=UTC)
 
 
 def test_nulls_are_absent_values(read):
     nulls = dict.fromkeys(Record.model_fields) | {"title": "None", "likes": float("nan")}
     harvest = read("a.jsonl", lines(nulls))
-    assert (harvest.records, harvest.warnings) == ((Record(title="None"),), ())
+    assert (harvest.records, harvest.warnings) == ((unlinked(title="None"),), ())
 
 
 def test_a_record_with_no_title_is_skipped_by_its_line(read):
@@ -83,7 +84,7 @@ def test_a_record_with_no_title_is_skipped_by_its_line(read):
 )
 def test_a_bad_value_is_reported_and_the_project_kept(read, key, value):
     harvest = read("a.jsonl", lines(TIDE | {key: value}))
-    assert harvest.records == (Record(**TIDE),)
+    assert harvest.records == (unlinked(**TIDE),)
     assert harvest.warnings[0].where == "line 1"
     assert harvest.warnings[0].reason.startswith(f"{key} left out")
 
@@ -99,7 +100,7 @@ def test_text_stays_text_but_loses_what_cannot_be_shown(read):
 def test_projects_that_share_an_id_are_all_kept_without_it(read):
     namesake = TIDE | {"description": LOOM["description"]}
     harvest = read("a.jsonl", lines(*(each | {"id": "x"} for each in (TIDE, LOOM, namesake))))
-    assert harvest.records == (Record(**TIDE), Record(**LOOM), Record(**namesake))
+    assert harvest.records == (unlinked(**TIDE), unlinked(**LOOM), unlinked(**namesake))
     assert [warning.where for warning in harvest.warnings] == ["line 1", "line 2", "line 3"]
 
 
@@ -138,7 +139,7 @@ def nested(depth):
 
 
 def test_nesting_at_the_limit_is_read(read):
-    assert read("a.json", nested(MAX_JSON_DEPTH)).records == (Record(title="Deep"),)
+    assert read("a.json", nested(MAX_JSON_DEPTH)).records == (unlinked(title="Deep"),)
 
 
 @pytest.mark.parametrize("depth", [MAX_JSON_DEPTH + 1, 1_000_000])

@@ -1,7 +1,7 @@
 import pytest
 
 from almanac_contracts.errors import BadInputError
-from almanac_contracts.pages import Record
+from tests.index.sources.records import unlinked
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_name_on_a_form_about_people_is_not_the_title(read, heading, cell):
 )
 def test_a_form_s_question_gives_the_title_and_an_empty_answer_never_the_name(read, heading):
     harvest = read("a.csv", f"Name,{heading},What does it do?\nAda,Tides,Reads\nBob,,Knits\n")
-    assert harvest.records == (Record(title="Tides", description="Reads"),)
+    assert harvest.records == (unlinked(title="Tides", description="Reads"),)
     assert [skip.reason for skip in harvest.skipped] == ["no title"]
 
 

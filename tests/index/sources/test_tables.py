@@ -8,8 +8,9 @@ import pytest
 from openpyxl import Workbook
 
 from almanac_contracts.errors import BadInputError, TooLargeError
-from almanac_contracts.pages import Record
+from almanac_contracts.pages import Links
 from almanac_index.sources.harvest import MAX_SOURCE_BYTES
+from tests.index.sources.records import unlinked
 
 ROWS = [
     ["Project Name", "Tagline", "Tags", "Votes"],
@@ -17,13 +18,13 @@ ROWS = [
     ["Tide Teller", "Reads tide tables aloud", "", "7"],
 ]
 RECORDS = (
-    Record(
+    unlinked(
         title="Café Compass",
         summary='Finds "quiet", warm cafés; fast',
         tags=("audio", "maps"),
         likes=1204,
     ),
-    Record(title="Tide Teller", summary="Reads tide tables aloud", likes=7),
+    unlinked(title="Tide Teller", summary="Reads tide tables aloud", likes=7),
 )
 
 
@@ -73,14 +74,14 @@ def test_a_workbook_s_typed_cells_are_read(read):
     rows = [["id", "title", "winner", "date"], [12.0, 2048, True, date(2026, 6, 3)]]
     (record,) = read("a.xlsx", workbook(Entries=rows)).records
     june = datetime(2026, 6, 3, tzinfo=UTC)
-    assert record == Record(id="12", title="2048", winner=True, created_at=june)
+    assert record == unlinked(id="12", title="2048", winner=True, created_at=june)
 
 
 def test_other_columns_can_be_mapped_joined_or_left_out(read):
     rows = [["Nom", "Pourquoi", "Quoi", "Link"], ["Marée", "On nage.", "Lit l'heure.", "a.org/x"]]
     mapping = ["title=nom", "description=Pourquoi", "description=Quoi", "url="]
     (record,) = read("a.csv", delimited(rows), columns=mapping).records
-    assert record == Record(title="Marée", description="On nage.\nLit l'heure.")
+    assert record == unlinked(title="Marée", description="On nage.\nLit l'heure.")
 
 
 @pytest.mark.parametrize(
@@ -165,8 +166,9 @@ def test_devpost_s_export_gives_visible_projects_and_no_personal_column(read):
     ]
     harvest = read("export.csv", delimited([header, *rows]))
     assert harvest.records == (
-        Record(
+        unlinked(
             id="devpost:1",
+            links=Links(outlines=("devpost.com/-",)),
             title="Tide Teller",
             description=WRITE_UP,
             url=submission(1),
