@@ -6,6 +6,7 @@ from fastapi.testclient import TestClient
 from almanac_contracts.errors import BadInputError, RateLimitedError
 from almanac_gateway.guards.callers import VISITOR_HEADER, Caller
 from almanac_gateway.guards.rates import Rates
+from almanac_gateway.organiser.keys import Holder
 from almanac_gateway.settings import GatewaySettings
 from tests.gateway.callers import RECEIPTS, refusal, turn
 from tests.support.processes import RedisServer
@@ -19,7 +20,7 @@ def from_peer(app, peer="127.0.0.1"):
 
 
 def visitor(name):
-    return Caller(address=ROOM, visitor=name, key=None)
+    return Caller(address=ROOM, visitor=name, holder=Holder())
 
 
 def admitted(rates, caller, requests):
@@ -115,14 +116,14 @@ def test_inventing_names_does_not_lift_the_limit_of_an_address():
 
 def test_each_key_has_its_own_limit():
     rates = Rates(GatewaySettings(key_rate_limit="3/hour"))
-    teams = [Caller(address=ROOM, visitor=None, key=key) for key in "ab"]
+    teams = [Caller(address=ROOM, visitor=None, holder=Holder("team", key)) for key in "ab"]
     assert [admitted(rates, team, 10) for team in teams] == [3, 3]
 
 
 def test_off_lifts_every_limit():
     rates = Rates(GatewaySettings(rate_limit="off", key_rate_limit="1/hour"))
     assert admitted(rates, visitor("ada"), 500) == 500
-    assert admitted(rates, Caller(address=ROOM, visitor=None, key="a"), 5) == 5
+    assert admitted(rates, Caller(address=ROOM, visitor=None, holder=Holder("team", "a")), 5) == 5
 
 
 def test_gateways_share_their_counts_through_redis_and_count_alone_without_it(tmp_path):
