@@ -64,13 +64,15 @@ def _no_outside_settings(tmp_path_factory):
         yield
 
 
-@pytest.fixture(autouse=True)
-def _no_default_brain(monkeypatch):
+@pytest.fixture(scope="session", autouse=True)
+def _no_default_brain():
     """A verdict leaves the default brain alone, whether or not this machine has its weights."""
     asked = Wiring._must_download_brain
-    monkeypatch.setattr(
-        Wiring, "_must_download_brain", lambda self: not self.settings.brain_model or asked(self)
-    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            Wiring, "_must_download_brain", lambda it: not it.settings.brain_model or asked(it)
+        )
+        yield
 
 
 @pytest.fixture(autouse=True)
