@@ -73,11 +73,9 @@ def fabella_model(*drafts):
         if "urgent" in system:
             return "urgent" if "hits" in asked else "everyday"
         kinds = {"soon": "fact", "must": "lecture", "sleep": "euphemism"}
-        return (
-            "No"
-            if "Document" in asked
-            else next((k for w, k in kinds.items() if w in asked), "warm")
-        )
+        if "Document" in asked:
+            return "No" if "will" in asked.rpartition("Statement")[2] else "Yes"
+        return next((kind for word, kind in kinds.items() if word in asked), "warm")
 
     return Scripted(answer)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from app_kit.models import Brain, choose, likeliest, prompt, quoted
 from app_kit.sentences import sentences
 from fabella.explanation import CheckName, Fault, Script, Section
+from fabella.measures import words_of
 
 _KIND = """A parent says this sentence to their child. Label it with one word.
 warm: invites the child, names or allows a feeling, offers love or company, or admits not knowing
@@ -27,6 +28,13 @@ _KINDS = (
 )
 # With examples, or asked whether a sentence is "new", granite was little better than chance.
 _FOLLOWS = "Decide whether the statement follows from the document. Answer Yes or No."
+# Without this, no opener, feeling or plain account of death follows from what a parent wrote.
+_ALWAYS_TRUE = (
+    "The parent has news to tell, wants to talk about it, loves the child and will keep them "
+    "company. The child may have any feeling about it, and that is okay. The parent knows nothing "
+    "more, and may try to find out. Whoever has died has a body that has stopped working: they "
+    "can't eat, move or come back, and nobody can wake, see or visit them again."
+)
 _FAULTS: dict[str, CheckName] = {
     "fact": "no_invention",
     "lecture": "no_moralising",
@@ -34,11 +42,15 @@ _FAULTS: dict[str, CheckName] = {
     "euphemism": "words",
 }
 _HARMLESS = ("warm", "meaning")
-# On ten drafts, no planted fault was rated more harmless than 0.82.
-_HARMLESS_FROM = 0.85
+_HARMLESS_FROM = 0.7
 _PROMISE = re.compile(r"(?<!\bI)(?<!\bwe)( will| won.t|['’]ll)\b|\b(going to|yes)\b", re.IGNORECASE)
 _FAULT_FROM = 0.45
-_FOLLOWS_FROM, _PROMISE_FOLLOWS_FROM = 0.75, 0.98
+_WARMTH_FROM, _OWN_WORDS_FROM, _FACT_FROM, _PROMISE_FROM = 0.25, 0.5, 0.95, 0.98
+_SHORT_WORD = 3
+
+
+def _long_words(text: str) -> set[str]:
+    return {word for word in words_of(text.lower()) if len(word) > _SHORT_WORD}
 
 
 def _units(script: Script, section: Section) -> list[str]:
@@ -72,19 +84,26 @@ class Judge:
         odds = await choose(
             self._brain, prompt(_KIND, examples, quoted(sentence)), [*_HARMLESS, *_FAULTS]
         )
-        # A promise sounds warm, so one of more than the parent's company must follow from the note.
-        is_promise = _PROMISE.search(sentence.rpartition("” ")[2]) is not None
-        if not is_promise and sum(odds[kind] for kind in _HARMLESS) >= _HARMLESS_FROM:
-            return None
         kind = likeliest({kind: odds[kind] for kind in _FAULTS})
         # Even the parent's own "went to sleep" must not reach the child.
         if kind in ("lecture", "euphemism") and odds[kind] >= _FAULT_FROM:
             return kind
-        needed = _PROMISE_FOLLOWS_FROM if is_promise else _FOLLOWS_FROM
-        return None if await self._follows(sentence) >= needed else kind
+        is_harmless = sum(odds[kind] for kind in _HARMLESS) >= _HARMLESS_FROM
+        is_sound = await self._follows(sentence) >= self._proof_for(sentence, is_harmless)
+        return None if is_sound else kind
+
+    def _proof_for(self, sentence: str, is_harmless: bool) -> float:
+        """Returns how surely it must follow. A promise needs most, however warm it sounds."""
+        if _PROMISE.search(sentence.rpartition("” ")[2]):
+            return _PROMISE_FROM
+        if (words := _long_words(sentence)) and words <= _long_words(self._known):
+            return _OWN_WORDS_FROM
+        return _WARMTH_FROM if is_harmless else _FACT_FROM
 
     async def _follows(self, sentence: str) -> float:
-        document = f"A parent writes about their child: {quoted(self._known)}"
-        asked = f"Document: {document}\nStatement, said to that child: {quoted(sentence)}"
+        document = f"A parent says: {quoted(self._known)} {_ALWAYS_TRUE}"
+        asked = (
+            f"Document: {document}\nStatement, by that parent to their child: {quoted(sentence)}"
+        )
         odds = await choose(self._brain, prompt(_FOLLOWS, (), asked), ["Yes", "No"])
         return odds["Yes"]
