@@ -71,7 +71,8 @@ class Game(Document):
         if len(words) > MOST_CHARS:
             raise TooLargeError(f"Oo can take in {MOST_CHARS} characters at a time.")
         self.go_on()
-        ledger = {concept.name: concept.meaning for concept in self.ledger}
+        # Newest first: where two ideas fit, a small model credits the first that it read.
+        ledger = {concept.name: concept.meaning for concept in reversed(self.ledger)}
         self._act(words, await alien.think(ledger, self.challenge.scene, self.places, words))
 
     def decide(self, *, confirms: bool) -> None:

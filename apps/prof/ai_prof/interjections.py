@@ -80,7 +80,9 @@ class Interjection:
 
     async def _named_slide(self) -> int:
         readings, (vector,) = self.deck.readings(), await self.roles.embedding.embed([self.said])
-        likely = questions.ranked(readings, self.said, vector)[:_OUTLINED]
+        likely = [
+            each.reading for each in questions.ranked(readings, self.said, vector)[:_OUTLINED]
+        ]
         outline = "\n".join(
             f"{r.number}: {quoted(r.title)}" for r in sorted(likely, key=lambda r: r.number)
         )
@@ -102,17 +104,17 @@ class Interjection:
 
     async def _answer(self) -> None:
         readings, said = self.deck.readings(), []
-        if found := await questions.find_slide(
+        if found := await questions.find_place(
             self.roles, readings, self.said, readings[self.slide - 1]
         ):
-            self._use("goto_slide", found.number)
+            self._use("goto_slide", found.reading.number)
             async for sentence in questions.answer(self.roles.brain, found, self.said):
                 said.append(sentence)
                 emit("sentence", text=sentence)
         else:
             said.append(questions.NOT_COVERED)
             emit("sentence", text=questions.NOT_COVERED)
-        self._keep(found.number if found else None, said)
+        self._keep(found.reading.number if found else None, said)
 
     def _keep(self, slide: int | None, said: list[str]) -> None:
         with changing(self.deck) as lecture:

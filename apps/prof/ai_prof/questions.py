@@ -4,18 +4,19 @@ import math
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
+from typing import NamedTuple
 
 from ai_prof.deck import Reading
 from ai_prof.preparation import Roles
 from ai_prof.teaching import spoken
-from app_kit.models import Brain, Message, choose, prompt, quoted, similarity
+from app_kit.models import Brain, Embedder, Message, choose, prompt, quoted, similarity
 
 NOT_COVERED = "The slides do not cover that, so I would rather not guess."
 MOST_CHARS = 600
 _SYSTEM = "You are a teaching assistant. Go by the slide alone."
-_READ = 2
+_SEARCHED_BY_LINE, _MOST_LINES, _READ = 4, 12, 2
 _WORDS_WEIGHT = 0.3
-_COVERED_FROM = 0.2
+_COVERED_FROM, _SURE_FROM = 0.2, 0.9
 _STEM = 5
 
 
@@ -23,19 +24,36 @@ def _stems(text: str) -> set[str]:
     return {word[:_STEM] for word in re.findall(r"\w+", text.lower())}
 
 
-def ranked(readings: Sequence[Reading], question: str, vector: Sequence[float]) -> list[Reading]:
+class Place(NamedTuple):
+    reading: Reading
+    # The line that is closest to the question, and the slide's score with it.
+    line: str = ""
+    score: float = 0
+
+
+def ranked(readings: Sequence[Reading], question: str, vector: Sequence[float]) -> list[Place]:
     """By meaning, and by the question's rarer words."""
     stems = [_stems(reading.text) for reading in readings]
     uses = Counter(stem for held in stems for stem in held)
     weights = {stem: math.log((len(readings) + 1) / (uses[stem] or 1)) for stem in _stems(question)}
 
-    def score(at: int) -> float:
-        shared = sum(weights[stem] for stem in weights.keys() & stems[at]) / (
-            sum(weights.values()) or 1
-        )
-        return similarity(readings[at].vector, vector) + _WORDS_WEIGHT * shared
+    def placed(reading: Reading, held: set[str]) -> Place:
+        shared = sum(weights[stem] for stem in weights.keys() & held) / (sum(weights.values()) or 1)
+        return Place(reading, score=similarity(reading.vector, vector) + _WORDS_WEIGHT * shared)
 
-    return [readings[at] for at in sorted(range(len(readings)), key=score, reverse=True)]
+    return sorted(map(placed, readings, stems), key=lambda place: -place.score)
+
+
+async def _at_its_line(embedder: Embedder, place: Place, vector: Sequence[float]) -> Place:
+    """One point on a slide about something else is lost in the whole slide's vector."""
+    reading = place.reading
+    lines = [line[:MOST_CHARS] for line in reading.text.splitlines() if line.count(" ") > 1]
+    if not (lines := lines[:_MOST_LINES]):
+        return place
+    vectors = await embedder.embed([f"{reading.title}: {line}" for line in lines])
+    closeness, line = max(zip((similarity(each, vector) for each in vectors), lines, strict=True))
+    gain = (closeness - similarity(reading.vector, vector)) / 2
+    return Place(reading, line, place.score + gain)
 
 
 def _about(reading: Reading, question: str, task: str) -> list[Message]:
@@ -43,21 +61,29 @@ def _about(reading: Reading, question: str, task: str) -> list[Message]:
     return prompt(_SYSTEM, (), f"{reading.told()}\nA student asks: {quoted(question)}\n{task}")
 
 
-async def find_slide(
+async def find_place(
     roles: Roles, readings: Sequence[Reading], question: str, current: Reading | None = None
-) -> Reading | None:
+) -> Place | None:
     """The slide on screen is tried last, for a question such as "why is that?"."""
     (vector,) = await roles.embedding.embed([question])
-    likely = ranked(readings, question, vector)[:_READ]
-    for reading in [*likely, *([current] if current and current not in likely else [])]:
-        task = "Is the student's question about something on this slide? Answer Yes or No."
-        if (await choose(roles.brain, _about(reading, question, task), ["Yes", "No"]))[
-            "Yes"
-        ] >= _COVERED_FROM:
-            return reading
-    return None
+    near = ranked(readings, question, vector)[:_SEARCHED_BY_LINE]
+    near = [await _at_its_line(roles.embedding, place, vector) for place in near]
+    likely = sorted(near, key=lambda place: -place.score)[:_READ]
+    if current and all(place.reading != current for place in likely):
+        likely.append(Place(current))
+    best, surest = None, _COVERED_FROM
+    for place in likely:
+        asked = _about(
+            place.reading, question, "Does this slide help to answer it? Answer Yes or No."
+        )
+        if (odds := (await choose(roles.brain, asked, ["Yes", "No"]))["Yes"]) >= surest:
+            best, surest = place, odds
+        if surest >= _SURE_FROM:
+            break
+    return best
 
 
-def answer(brain: Brain, reading: Reading, question: str) -> AsyncIterator[str]:
-    task = "Answer in one or two spoken sentences. If the slide does not say, say so."
-    return spoken(brain, _about(reading, question, task), 100, 0)
+def answer(brain: Brain, place: Place, question: str) -> AsyncIterator[str]:
+    hint = f"Look at the line {quoted(place.line)}. " if place.line else ""
+    task = f"{hint}Answer in one short spoken sentence, with the slide's own facts and no others."
+    return spoken(brain, _about(place.reading, question, task), 100, 0)

@@ -32,8 +32,9 @@ async def joined(sentences: AsyncIterator[str]) -> str:
 async def ask_deck(roles: Roles, deck: Deck, question: str) -> Answer:
     if not 0 < len(question.strip()) <= questions.MOST_CHARS:
         raise AppError(f"Ask a question of 1 to {questions.MOST_CHARS} characters.")
-    if not (found := await questions.find_slide(roles, deck.readings(), question)):
+    if not (found := await questions.find_place(roles, deck.readings(), question)):
         return Answer(slide=None, answer=questions.NOT_COVERED)
     return Answer(
-        slide=found.number, answer=await joined(questions.answer(roles.brain, found, question))
+        slide=found.reading.number,
+        answer=await joined(questions.answer(roles.brain, found, question)),
     )
