@@ -35,6 +35,21 @@ def estimated(note, *mentions):
     return asyncio.run(run_once(roles, PRICES, [Observation(kind="note", text=note)]))
 
 
+@pytest.mark.parametrize(
+    ("note", "mentions", "quantities"),
+    [
+        ("Four metres, no wait, five of cable.", [("cable", "4", "metres")], [5]),
+        ("Two taps, sorry, three hoses.", [("taps", "2", ""), ("hoses", "3", "")], [2, 3]),
+        ("Fitted a tap, one hour.", [("tap", "1", ""), ("labour", "1", "hour")], [1, 1]),
+        ("A fan and one junction box.", [("fan", "1", ""), ("junction box", "1", "")], [1, 1]),
+        ("Sockets, three hours.", [("sockets", "3", ""), ("labour", "3", "hours")], [None, 3]),
+        ("Didn't need the junction box.", [("junction box", "1", "")], [None]),
+    ],
+)
+def test_a_figure_goes_to_the_line_that_it_was_said_of(note, mentions, quantities):
+    assert [line.quantity for line in estimated(note, *mentions).lines] == quantities
+
+
 def test_known_items_are_drafted_and_the_rest_are_paused_on():
     job = estimated(NOTE, *MENTIONS)
     assert [line.pause and line.pause.kind for line in job.lines] == [

@@ -32,6 +32,11 @@ _EXAMPLES = (
 _CONTEXT_WORDS, _REACH = 4, 7
 _TIMES = ("hour", "minute", "day")
 _TIME = re.compile(r"(\d+(?:\.\d+)?) ?(h|hrs?|hours?|mins?|minutes)\b", re.IGNORECASE)
+_CORRECTION = re.compile(
+    r"(\d+(?:\.\d+)?)(?: [a-z]+){0,4}?(?:\W+(?:no|wait|sorry|actually|I mean|make that))+\W+"
+    r"(\d+(?:\.\d+)?)",
+    re.IGNORECASE,
+)
 
 
 class _Mention(Shape):
@@ -67,24 +72,47 @@ def _traced(mentions: list[_Mention], text: str, observation: str) -> Iterator[L
     unspent, times = Counter(amounts_in(text)), _TIME.findall(text)
     known = terms_of(text) | ({"labour"} if times else set())
     # A small model often passes over the time, which is the dearest line.
-    timed = [m for m in mentions if unit_of(m.unit) in _TIMES or "labour" in terms_of(m.item)]
+    timed = [mention for mention in mentions if _is_time(mention)]
     if times and not any(m.quantity != UNSAID and terms_of(m.item) & known for m in timed):
         figure, unit = times[0] if len(times) == 1 else (UNSAID, "")
         others = (mention for mention in mentions if mention not in timed)
         mentions = [*others, _Mention(item="labour", quantity=figure, unit=unit)]
-    for mention in map(_parted, dict.fromkeys(mentions)):
+    mentions = [*map(_parted, dict.fromkeys(mentions))]
+    # The 1 of "1 hour" does not count a tap.
+    for_time = Counter(figure for figure, _ in times)
+    unspent -= for_time
+    for mention in mentions:
         # The model may add no word, such as a size that would settle which item is meant.
         words = " ".join(word for word in mention.item.split() if terms_of(word) <= known)
         if not terms_of(words):
             continue
         line = Line(observation=observation, words=words, description=words, unit=mention.unit)
-        if unspent[mention.quantity] > 0 and mention.quantity in _near(words, mention.unit, text):
-            unspent[mention.quantity] -= 1
-            line.quantity = value_of(mention.quantity)
-            line.quantity_source = f"You said “{_around(mention.quantity, terms_of(words), text)}”"
+        figure = _corrected(mention, mentions, text)
+        purse = for_time if _is_time(mention) and for_time[figure] else unspent
+        is_once = figure == "1" and not (mention.unit or _is_time(mention))
+        if is_once and _is_single(words, text):
+            line.quantity, line.quantity_source = Decimal(1), NAMED_ONCE
+        elif purse[figure] > 0 and mention.quantity in _near(words, mention.unit, text):
+            purse[figure] -= 1
+            line.quantity = value_of(figure)
+            line.quantity_source = f"You said “{_around(figure, terms_of(words), text)}”"
         elif mention.quantity in ("1", UNSAID) and _is_single(words, text):
             line.quantity, line.quantity_source = Decimal(1), NAMED_ONCE
         yield line
+
+
+def _is_time(mention: _Mention) -> bool:
+    return unit_of(mention.unit) in _TIMES or "labour" in terms_of(mention.item)
+
+
+def _corrected(mention: _Mention, mentions: list[_Mention], text: str) -> str:
+    """Returns its figure or, if the speaker took that back, the one that no other line has."""
+    amounts, taken = amounts_in(text), [each.quantity for each in mentions]
+    for first, second in _CORRECTION.findall(text):
+        is_free = amounts.count(second) > taken.count(second)
+        if first == mention.quantity and amounts.count(first) == 1 and is_free:
+            return str(second)
+    return mention.quantity
 
 
 def _parted(mention: _Mention) -> _Mention:
@@ -116,10 +144,13 @@ def _around(figure: str, terms: set[str], text: str) -> str:
 
 
 def _is_single(item: str, text: str) -> bool:
-    """Returns whether the note names it in the singular, and with no count or "some" before it."""
+    """Returns whether the note names it in the singular, with no count, "some" or "not" before."""
     last = item.split()[-1]
     before = re.search(rf"((?:[\w.-]+ ){{0,3}}){re.escape(last)}\b", text, re.IGNORECASE)
     if not before or re.search(r"[^s]s$", last):
+        return False
+    clause = re.split(r"[.,;]|\b(?:and|but|so)\b", text[: before.end()])[-1]
+    if re.search(r"n['’]t\b|\b(not?|never|didnt)\b", clause, re.IGNORECASE):
         return False
     lead = re.split(r"\b(?:and|an?|the|plus|with)\b", before[1])[-1]
     return not (amounts_in(lead) or re.search(r"\b(some|few|of|more)\b", lead))

@@ -12,7 +12,8 @@ from quillwright.reading import read_lines
 from quillwright.store import Account
 from quillwright.words import terms_of
 
-_CAPTION = "Describe this photo from a repair job in one short sentence."
+# Told that it is from a repair job, the model finds damage that is not there.
+_CAPTION = "Describe this photo in one short sentence."
 _RECALLED, _COMPARED = 3, 20
 
 
