@@ -46,10 +46,24 @@ def test_a_faulty_sentence_is_never_shown(section, sentence):
 
 def test_a_body_gets_one_revision_and_then_the_labelled_outline():
     faulty = SOUND | {"body": "Our dog went to sleep and it is okay to be sad."}
-    assert explain(faulty, SOUND)[0].source == "revised"
+    assert explain(faulty, {"body": "Our dog died today."})[0].source == "revised"
+    assert explain(faulty, {"body": "Our dog died of old age."})[0].source == "fallback"
     found, _ = explain(faulty, faulty, SOUND)
     assert (found.source, found.checks) == ("fallback", ())
     assert "sleep" not in found.body
+
+
+def test_the_parents_own_father_is_the_childs_grandfather():
+    request = Request(said="My dad and my sister are ill, and so is her dad.", child=Child(age=5))
+    assert request.known.startswith("the child's grandfather and the child's aunt are ill")
+    assert request.known.endswith("her dad.")
+
+
+@pytest.mark.parametrize(
+    ("said", "known"), [("she is ill", "The child is ill"), ("She has died.", "She has died.")]
+)
+def test_a_note_that_begins_with_she_means_the_child_unless_she_has_died(said, known):
+    assert Request(said=said, child=Child(age=5)).known == known
 
 
 def test_a_drafter_that_writes_no_json_gives_the_outline():

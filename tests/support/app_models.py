@@ -67,12 +67,14 @@ def fabella_model(*drafts):
     waiting = [*(drafts or [SOUND])]
 
     def answer(system, asked, schema):
-        if schema or asked.startswith("Note:"):
+        if schema:
             draft = waiting.pop(0) if len(waiting) > 1 else waiting[0]
-            return draft if schema else draft["body"]
+            return {"news": draft["body"]} if asked.startswith("Note:") else draft
         if "urgent" in system:
             return "urgent" if "hits" in asked else "everyday"
         kinds = {"soon": "fact", "must": "lecture", "sleep": "euphemism"}
+        if "scold" in system:
+            return "No"
         if "Document" in asked:
             return "No" if "will" in asked.rpartition("Statement")[2] else "Yes"
         return next((kind for word, kind in kinds.items() if word in asked), "warm")

@@ -2,11 +2,12 @@
 
 from textwrap import shorten
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from app_kit.models import Brain, Message, Shape, ask, prompt, quoted
-from app_kit.sentences import is_whole, sentences
+from app_kit.sentences import sentences
 from fabella.explanation import Child, Request, Script, Tone
+from fabella.measures import GRAMMAR, words_of
 
 _SYSTEM = """You write what a parent will say aloud to their child about something hard, as JSON.
 Speak as the parent ("I") to the child ("you"), in short, plain sentences for that age.
@@ -56,10 +57,21 @@ _EXAMPLES = (
     ),
 )
 _RETELLING = (
-    "Turn a parent's note into one or two short sentences that the parent says to their "
-    '{age}-year-old. Use "you" for the child. Keep the same facts and add nothing.'
+    'Say the news in a parent\'s note to their child, with "you" for the child. Keep the '
+    "parent's own words, in short sentences. Leave out what the child asked, and add nothing."
 )
-_NEWS_SENTENCES = 2
+_RETOLD = (
+    (
+        "The child has to have a blood test on friday and cant eat breakfast",
+        "You have to have a blood test on Friday. You can't eat breakfast.",
+    ),
+    ("His rabbit Pip passed away and he keeps asking where he is.", "Your rabbit Pip died."),
+    (
+        "Her mum and I are selling the house, so she will share a room with Tom.",
+        "Your mum and I are selling the house. You will share a room with Tom.",
+    ),
+)
+_NEWS_SENTENCES = 3
 _VERBATIM_TURNS = 2
 _FOLDED_CHARS = 320
 # A first draft keeps close to the facts. "New version" must differ from it.
@@ -79,12 +91,12 @@ def _written(script: Script) -> str:
 def messages_for(request: Request) -> list[Message]:
     """The last two turns are verbatim, and older ones are folded into a line."""
     older, recent = request.earlier[:-_VERBATIM_TURNS], request.earlier[-_VERBATIM_TURNS:]
-    asked = [_asked(said, request.child) for said in (*(t.said for t in recent), request.said)]
+    asked = [_asked(said, request.child) for said in request.notes[len(older) :]]
     asked[1:] = (f"The same talk goes on. Answer this new point.\n{text}" for text in asked[1:])
     if older:
-        folded = shorten(" / ".join(turn.said for turn in older), _FOLDED_CHARS)
+        folded = shorten(" / ".join(request.notes[: len(older)]), _FOLDED_CHARS)
         asked[0] = f"Earlier, the parent said: {quoted(folded)}\n{asked[0]}"
-    shown = [(_asked(each.said, each.child), quoted(dict(shown))) for each, shown in _EXAMPLES]
+    shown = [(_asked(each.known, each.child), quoted(dict(shown))) for each, shown in _EXAMPLES]
     shown += zip(asked, (_written(turn.explanation) for turn in recent), strict=False)
     return prompt(_SYSTEM, shown, asked[-1])
 
@@ -100,11 +112,20 @@ async def draft(brain: Brain, request: Request, *, anew: bool) -> Script:
 
 
 async def plain_news(brain: Brain, request: Request) -> str:
-    """Returns only what has happened. Shown its own faulty draft, a small model repeats it."""
-    task = _RETELLING.format(age=request.child.age)
-    reply = await brain.write(prompt(task, (), f"Note: {quoted(request.known)}"), max_tokens=70)
-    said = (sentence.strip('"“”') for sentence in sentences(reply.text))
-    return _plainly(" ".join([*filter(is_whole, said)][:_NEWS_SENTENCES]))
+    """Returns only what has happened. Asked to keep to the parent's words, a small model adds
+    some, so it is held to them while it decodes.
+    """
+    words = {*words_of(request.known), *GRAMMAR, "died"} - request.words_for_the_child
+    words -= {"child", "child's"}
+    forms = sorted({form for word in words for form in (word, word.capitalize())})
+    word = f"({'|'.join(forms)})"
+    shape = create_model(
+        "News", __base__=Shape, news=(str, Field(pattern=f"^{word}([.,]? {word})*[.]$"))
+    )
+    examples = [(f"Note: {quoted(note)}", quoted({"news": news})) for note, news in _RETOLD]
+    messages = prompt(_RETELLING, examples, f"Note: {quoted(request.known)}")
+    found = await ask(brain, messages, shape, max_tokens=100, tries=1)
+    return _plainly(" ".join(sentences(dict(found)["news"])[:_NEWS_SENTENCES]))
 
 
 def _plainly(text: str) -> str:

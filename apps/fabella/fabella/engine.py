@@ -27,6 +27,7 @@ _ALL_PASSED = (
     ),
 )
 _ANY_FEELING = "It is okay to have big feelings about this."
+_NOT_KNOWN = "I don't know yet. I will tell you when I do."
 _STOCK = Script(
     opener="I have something to tell you.",
     body=f"[Say what has happened, in one short, true sentence.] {_ANY_FEELING}",
@@ -76,6 +77,12 @@ class Fabella:
         """Strikes what is faulty. If that is the body's first sentence, the news is told anew."""
         # The sections around the body need hold no fact, so stock lines can take their place.
         changes = {str(fault.section): _STOCK.part(fault.section) for fault in faults}
+        question, _ = script.question_and_answer
+        honest = script.model_copy(update={"if_they_ask": f"“{question}” {_NOT_KNOWN}"})
+        # A parent may well know why, but can always say that they do not know what will happen.
+        if "if_they_ask" in changes and question.startswith(("Will ", "When ")):
+            measured = (fault.section for fault in measured_faults(honest, request))
+            changes |= {} if "if_they_ask" in measured else {"if_they_ask": honest.if_they_ask}
         faulty, said = {fault.sentence for fault in faults}, sentences(script.body)
         kept = [sentence for sentence in said if sentence not in faulty]
         if (

@@ -1,5 +1,6 @@
 """What a parent asks, and what they are given."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -12,6 +13,20 @@ CheckName = Literal[
 Said = Annotated[str, StringConstraints(strip_whitespace=True, min_length=3, max_length=1_000)]
 
 SECTIONS: tuple[Section, ...] = ("opener", "body", "closer", "if_they_ask")
+_KIN = {
+    "father|dad": "grandfather",
+    "mother|mum|mom": "grandmother",
+    "brother": "uncle",
+    "sister": "aunt",
+}
+_THE_CHILD = re.compile(r"^s?he(?= )(?![^.]*\b(died|dead|passed)\b)", re.IGNORECASE)
+
+
+def _with_kin_named(said: str) -> str:
+    """Told of "my father", a small model tells the child about "your dad"."""
+    for own, childs in _KIN.items():
+        said = re.sub(rf"\bmy ({own})(-in-law)?\b", f"the child's {childs}", said, flags=re.I)
+    return said
 
 
 class Child(BaseModel):
@@ -61,9 +76,21 @@ class Request(BaseModel):
     earlier: tuple[Turn, ...] = ()
 
     @property
+    def notes(self) -> list[str]:
+        """What the parent has said in each turn, with people named from the child's side."""
+        first, *later = (_with_kin_named(each.said) for each in (*self.earlier, self))
+        return [_THE_CHILD.sub("The child", first), *later]
+
+    @property
     def known(self) -> str:
         """All that the parent has said, which is all that may be stated as fact."""
-        return " ".join([*(turn.said for turn in self.earlier), self.said])
+        return " ".join(self.notes)
+
+    @property
+    def words_for_the_child(self) -> set[str]:
+        """The "he" or "she" of a first note, who must be called "you"."""
+        found = None if self.earlier else _THE_CHILD.match(self.said)
+        return {found[0].lower(), found[0].capitalize()} if found else set()
 
 
 class Fault(BaseModel):

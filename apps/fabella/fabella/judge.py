@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from app_kit.models import Brain, choose, likeliest, prompt, quoted
+from app_kit.models import Brain, Message, choose, likeliest, prompt, quoted
 from app_kit.sentences import sentences
 from fabella.explanation import CheckName, Fault, Script, Section
-from fabella.measures import words_of
+from fabella.measures import GRAMMAR, words_of
 
 _KIND = """A parent says this sentence to their child. Label it with one word.
 warm: invites the child, names or allows a feeling, offers love or company, or admits not knowing
@@ -42,15 +42,24 @@ _FAULTS: dict[str, CheckName] = {
     "euphemism": "words",
 }
 _HARMLESS = ("warm", "meaning")
-_HARMLESS_FROM = 0.7
+_HARMLESS_FROM, _SURELY_HARMLESS_FROM = 0.7, 0.85
 _PROMISE = re.compile(r"(?<!\bI)(?<!\bwe)( will| won.t|['’]ll)\b|\b(going to|yes)\b", re.IGNORECASE)
 _FAULT_FROM = 0.45
-_WARMTH_FROM, _OWN_WORDS_FROM, _FACT_FROM, _PROMISE_FROM = 0.25, 0.5, 0.95, 0.98
-_SHORT_WORD = 3
+_WARMTH_FROM, _OWN_WORDS_FROM, _FACT_FROM, _PROMISE_FROM = 0.25, 0.05, 0.95, 0.98
+_SCOLDS = "Does the sentence scold a child, or teach them a moral lesson? Answer Yes or No."
+_SCOLDS_FROM = 0.3
+_ASKED = re.compile(r"\b(ask|wonder|hop(e|ing)|whether|if |know|want|wish)[^.]*|[^.]*\?", re.I)
+_STEM = 4
 
 
-def _long_words(text: str) -> set[str]:
-    return {word for word in words_of(text.lower()) if len(word) > _SHORT_WORD}
+def _key_words(text: str) -> set[str]:
+    """Returns the stems of all but the words that change when a note is said to the child."""
+    words = {word.removesuffix("'s") for word in words_of(text.lower())}
+    return {word[:_STEM] for word in words - set(map(str.lower, GRAMMAR))}
+
+
+def _is_promise(sentence: str) -> bool:
+    return _PROMISE.search(sentence.rpartition("” ")[2]) is not None
 
 
 def _units(script: Script, section: Section) -> list[str]:
@@ -88,22 +97,31 @@ class Judge:
         # Even the parent's own "went to sleep" must not reach the child.
         if kind in ("lecture", "euphemism") and odds[kind] >= _FAULT_FROM:
             return kind
-        is_harmless = sum(odds[kind] for kind in _HARMLESS) >= _HARMLESS_FROM
-        is_sound = await self._follows(sentence) >= self._proof_for(sentence, is_harmless)
-        return None if is_sound else kind
+        harmless = sum(odds[kind] for kind in _HARMLESS)
+        if await self._follows(sentence) >= self._proof_for(sentence, harmless):
+            return None
+        # Beside some notes, not even "let's talk" is found to follow.
+        if harmless >= _SURELY_HARMLESS_FROM and not _is_promise(sentence):
+            asked = prompt(_SCOLDS, (), f"Sentence: {quoted(sentence)}")
+            return "lecture" if await self._yes(asked) >= _SCOLDS_FROM else None
+        return kind
 
-    def _proof_for(self, sentence: str, is_harmless: bool) -> float:
+    def _proof_for(self, sentence: str, harmless: float) -> float:
         """Returns how surely it must follow. A promise needs most, however warm it sounds."""
-        if _PROMISE.search(sentence.rpartition("” ")[2]):
-            return _PROMISE_FROM
-        if (words := _long_words(sentence)) and words <= _long_words(self._known):
+        # "She asks if he will come home" has all the words of a promise.
+        is_own = _key_words(sentence) <= _key_words(_ASKED.sub("", self._known))
+        if is_own and _key_words(sentence):
             return _OWN_WORDS_FROM
-        return _WARMTH_FROM if is_harmless else _FACT_FROM
+        if _is_promise(sentence):
+            return _PROMISE_FROM
+        return _WARMTH_FROM if harmless >= _HARMLESS_FROM else _FACT_FROM
 
     async def _follows(self, sentence: str) -> float:
-        document = f"A parent says: {quoted(self._known)} {_ALWAYS_TRUE}"
+        document = f"A parent says, of their child: {quoted(self._known)} {_ALWAYS_TRUE}"
         asked = (
             f"Document: {document}\nStatement, by that parent to their child: {quoted(sentence)}"
         )
-        odds = await choose(self._brain, prompt(_FOLLOWS, (), asked), ["Yes", "No"])
-        return odds["Yes"]
+        return await self._yes(prompt(_FOLLOWS, (), asked))
+
+    async def _yes(self, question: list[Message]) -> float:
+        return (await choose(self._brain, question, ["Yes", "No"]))["Yes"]

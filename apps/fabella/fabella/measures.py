@@ -38,6 +38,11 @@ _WHEN = re.compile(
     r"\b(soon|tomorrow|tonight|yesterday|(next|last) (night|week|month|year)|"
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|\d+)\b"
 )
+# What a note may gain when it is said to the child.
+GRAMMAR = (
+    "you", "your", "I", "we", "our", "my", "the", "a", "an", "and", "to", "of", "in", "at", "for",
+    "is", "are", "am", "was", "were", "weren't", "aren't", "don't", "has", "have", "been",
+)  # fmt: skip
 
 
 def level_for(age: int) -> Level:
@@ -68,6 +73,7 @@ def measured_faults(script: Script, request: Request) -> Iterator[Fault]:
             is_hard = any(word not in given and _is_hard(word, level) for word in words)
             if (
                 is_hard
+                or (section == "body" and sentence.split()[0] in request.words_for_the_child)
                 or len(words) > level.sentence_words
                 or (is_literal and _IDIOM.search(sentence))
             ):
