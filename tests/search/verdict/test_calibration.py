@@ -20,6 +20,7 @@ def held_out_trials(embedder, cache):
     return [trial for example in examples for trial in try_example(example, calibration, embedder)]
 
 
+@pytest.mark.full
 def test_the_compact_embedder_beats_plain_cosine_on_held_out_fields(compact_embedder, test_cache):
     figures = report("all", held_out_trials(compact_embedder, test_cache))
     assert figures.almanac.accuracy > max(0.8, figures.cosine.accuracy)

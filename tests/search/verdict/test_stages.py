@@ -78,6 +78,7 @@ def test_the_default_brain_reads_a_slip_as_a_receipt(starter):
     assert (check.verdict, check.read_by) == ("echo", ("reader", "brain"))
 
 
+@pytest.mark.full
 def test_the_reader_gains_on_held_out_fields(calibration, compact_embedder, reading):
     (field,) = [field for field in shipped_examples("held-out") if field.name == "weekend-jam"]
     figures = report("all", try_example(field, calibration, compact_embedder, reading))
