@@ -1,5 +1,6 @@
 """Has a model write a script, and tell the news again if a check refuses it."""
 
+import re
 from textwrap import shorten
 
 from pydantic import Field, create_model
@@ -116,6 +117,8 @@ async def plain_news(brain: Brain, request: Request) -> str:
     some, so it is held to them while it decodes.
     """
     words = {*words_of(request.known), *GRAMMAR, "died"} - request.words_for_the_child
+    # "The child starts" becomes "you start".
+    words = {form for word in words for form in (word, re.sub(r"(?<=\w\w\w)s$", "", word))}
     words -= {"child", "child's"}
     forms = sorted({form for word in words for form in (word, word.capitalize())})
     word = f"({'|'.join(forms)})"

@@ -67,7 +67,9 @@ def _units(script: Script, section: Section) -> list[str]:
         return sentences(script.part(section))
     # "Yes, she will" says nothing without its question.
     question, answer = script.question_and_answer
-    return [said if at else f"“{question}” {said}" for at, said in enumerate(sentences(answer))]
+    # After "I don't know, but", a comfort would pass for an admission.
+    parts = [part for said in sentences(answer) for part in said.split(", but ")]
+    return [said if at else f"“{question}” {said}" for at, said in enumerate(parts)]
 
 
 class Judge:

@@ -30,7 +30,7 @@ _MOST_WORDS_ELSEWHERE = 50
 _LONG_WORD_SYLLABLES = 3
 # Idioms that a small child takes literally. The judge looks for those that depend on their setting.
 _IDIOM = re.compile(
-    r"passed (away|on)|put \w* ?(to sleep|down)|better place|no longer with us", re.I
+    r"passed (away|on)|put(ting)?( \w+){0,3} (to sleep|down)|better place|no longer with us", re.I
 )
 _LITERAL_UNTIL = 8
 # The judge takes "next month" for "in June", so a time or a figure must be the parent's own.
@@ -38,10 +38,15 @@ _WHEN = re.compile(
     r"\b(soon|tomorrow|tonight|yesterday|(next|last) (night|week|month|year)|"
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|\d+)\b"
 )
+# Left alone, the drafter calls any news fun, and takes the parent for the mother.
+_ASSUMED = {
+    r"something (fun|nice|exciting|good|great|special)": r"\bfun\b",
+    r"\bm[ou]mmy\b": r"\b(m[ou]m|mother)",
+}
 # What a note may gain when it is said to the child.
 GRAMMAR = (
     "you", "your", "I", "we", "our", "my", "the", "a", "an", "and", "to", "of", "in", "at", "for",
-    "is", "are", "am", "was", "were", "weren't", "aren't", "don't", "has", "have", "been",
+    "is", "are", "am", "was", "were", "weren't", "aren't", "don't", "has", "have",
 )  # fmt: skip
 
 
@@ -78,10 +83,15 @@ def measured_faults(script: Script, request: Request) -> Iterator[Fault]:
                 or (is_literal and _IDIOM.search(sentence))
             ):
                 yield Fault(check="words", section=section, sentence=sentence)
-            if any(
-                when[0] not in request.known.lower() for when in _WHEN.finditer(sentence.lower())
-            ):
+            if _adds_a_detail(sentence.lower(), request.known.lower()):
                 yield Fault(check="no_invention", section=section, sentence=sentence)
+
+
+def _adds_a_detail(sentence: str, known: str) -> bool:
+    return any(when[0] not in known for when in _WHEN.finditer(sentence)) or any(
+        re.search(said, sentence) and not re.search(given, known)
+        for said, given in _ASSUMED.items()
+    )
 
 
 def _is_hard(word: str, level: Level) -> bool:
