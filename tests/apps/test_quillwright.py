@@ -50,6 +50,12 @@ def test_a_figure_goes_to_the_line_that_it_was_said_of(note, mentions, quantitie
     assert [line.quantity for line in estimated(note, *mentions).lines] == quantities
 
 
+def test_an_item_that_is_named_twice_is_not_charged_twice():
+    mentions = [("kitchen tap", "1", ""), ("mixer tap", "1", "")]
+    job = estimated("The kitchen tap leaked. Swapped the mixer tap.", *mentions)
+    assert len(estimate_of(job).lines) == 1 and "already" in job.lines[1].pause.question
+
+
 def test_known_items_are_drafted_and_the_rest_are_paused_on():
     job = estimated(NOTE, *MENTIONS)
     assert [line.pause and line.pause.kind for line in job.lines] == [

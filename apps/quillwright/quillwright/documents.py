@@ -16,7 +16,8 @@ from quillwright.run import Roles
 
 _MOST_PAGES = 10
 _PAGE_CHARS = 6_000
-_TRANSCRIBE = "Transcribe all the text in this document, line by line."
+# Asked to transcribe it, SmolVLM stops after the heading.
+_TRANSCRIBE = "Convert the table to markdown."
 _SYSTEM = """List the goods on a supplier's quote, as JSON. Copy each quantity and unit price, or \
 write "?". Leave out totals, tax, dates and addresses."""
 _EXAMPLES = (

@@ -50,6 +50,10 @@ def take_price(job: Job, line: Line, item: Item, source: str) -> None:
     is_loose = said in _MEASURES and not sold and item.unit
     if differs or is_loose or (is_counted and sold not in (None, "each")):
         line.quantity, line.quantity_source = None, ""
+    is_repeat = is_counted and any(
+        other is not line and other.description == item.description and other.rate is not None
+        for other in job.lines
+    )
     line.description, line.unit, line.rate, line.rate_source = (
         item.description,
         item.unit,
@@ -57,7 +61,13 @@ def take_price(job: Job, line: Line, item: Item, source: str) -> None:
         source,
     )
     job.note("lookup_price", f"“{line.words}” is {item.description}, at {item.rate}.")
-    settle(job, line)
+    # "The tap leaked, so I swapped the mixer" names one tap twice.
+    if is_repeat:
+        line.quantity, line.quantity_source = None, ""
+        question = f"{item.description} is listed already. How many more, if any?"
+        pause_on(job, line, Pause(kind="quantity", question=question))
+    else:
+        settle(job, line)
 
 
 def settle(job: Job, line: Line) -> None:

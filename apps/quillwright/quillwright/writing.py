@@ -31,7 +31,9 @@ def caption_of(photo: Observation) -> str:
 
 
 async def summarise(brain: Brain, job: Job) -> str:
-    reply = await brain.write(prompt(_SUMMARY, (), quoted(job.said)), max_tokens=100)
+    # Shown a figure, the model repeats it, and that sentence is then lost.
+    words = (word for word in with_numerals(job.said).split() if not has_figures(word))
+    reply = await brain.write(prompt(_SUMMARY, (), quoted(" ".join(words))), max_tokens=100)
     return " ".join(
         each for each in sentences(reply.text) if is_whole(each) and not has_figures(each)
     )
