@@ -50,6 +50,11 @@ def test_a_figure_goes_to_the_line_that_it_was_said_of(note, mentions, quantitie
     assert [line.quantity for line in estimated(note, *mentions).lines] == quantities
 
 
+def test_time_alone_is_labour():
+    (line,) = estimate_of(estimated("Two hours.", ("2 hours", "2", ""))).lines
+    assert (line.description, line.quantity) == ("Labour", 2)
+
+
 def test_an_item_that_is_named_twice_is_not_charged_twice():
     mentions = [("kitchen tap", "1", ""), ("mixer tap", "1", "")]
     job = estimated("The kitchen tap leaked. Swapped the mixer tap.", *mentions)

@@ -78,7 +78,7 @@ class Request(BaseModel):
     @property
     def notes(self) -> list[str]:
         """What the parent has said in each turn, with people named from the child's side."""
-        first, *later = (_with_kin_named(each.said) for each in (*self.earlier, self))
+        first, *later = map(_with_kin_named, [*(turn.said for turn in self.earlier), self.said])
         return [_THE_CHILD.sub("The child", first), *later]
 
     @property

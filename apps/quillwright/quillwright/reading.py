@@ -71,13 +71,13 @@ def _traced(mentions: list[_Mention], text: str, observation: str) -> Iterator[L
     """A figure in the note is one line's quantity at most. A line with none will be paused on."""
     unspent, times = Counter(amounts_in(text)), _TIME.findall(text)
     known = terms_of(text) | ({"labour"} if times else set())
+    mentions = [*dict.fromkeys(map(_parted, mentions))]
     # A small model often passes over the time, which is the dearest line.
     timed = [mention for mention in mentions if _is_time(mention)]
     if times and not any(m.quantity != UNSAID and terms_of(m.item) & known for m in timed):
         figure, unit = times[0] if len(times) == 1 else (UNSAID, "")
         others = (mention for mention in mentions if mention not in timed)
         mentions = [*others, _Mention(item="labour", quantity=figure, unit=unit)]
-    mentions = [*map(_parted, dict.fromkeys(mentions))]
     # The 1 of "1 hour" does not count a tap.
     for_time = Counter(figure for figure, _ in times)
     unspent -= for_time
@@ -122,6 +122,8 @@ def _parted(mention: _Mention) -> _Mention:
         quantity, words = words[0] if quantity == UNSAID else quantity, words[1:]
     if len(words) > 1 and unit_of(words[0]):
         unit, words = words[0], words[1 + (words[1] == "of") :]
+    if len(words) == 1 and unit_of(words[0]) in _TIMES:
+        unit, words = words[0], ["labour"]
     return _Mention(item=" ".join(words), quantity=quantity, unit=unit[:20])
 
 
