@@ -13,7 +13,6 @@ from itertools import pairwise, permutations
 import numpy as np
 from rapidfuzz import fuzz
 from scipy.special import expit
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, HashingVectorizer, TfidfTransformer
 
 from almanac_contracts.models import Vectors
 from almanac_contracts.packs import fold
@@ -129,6 +128,9 @@ def _close_pairs(vectors: Vectors, own: int, first_other: int) -> dict[tuple[int
 
 
 def _wordings(texts: Sequence[str], pairs: Sequence[tuple[int, int]]) -> list[float]:
+    # It takes a second to import, which every start of the gateway would pay.
+    from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
     counts = HashingVectorizer(analyzer=_phrases, alternate_sign=False, norm=None).transform(texts)
     weights = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
     first, second = np.array(pairs).T
@@ -141,6 +143,8 @@ def _phrases(text: str) -> list[str]:
 
 
 def _telling(text: str) -> list[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
     return [word for word in _words(text) if word not in ENGLISH_STOP_WORDS]
 
 

@@ -100,3 +100,9 @@ def test_help_loads_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     heavy = {"torch", "transformers", "llama_cpp", "gradio", "sklearn", "fastapi"}
     assert heavy.isdisjoint(loaded.decode().split())
+
+
+def test_the_gateway_starts_without_what_only_a_build_or_a_judge_needs():
+    script = "import sys, almanac_gateway.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert {"sklearn", "scipy.stats", "torch"}.isdisjoint(loaded.decode().split())

@@ -92,7 +92,7 @@ def test_an_idea_on_the_board_is_renamed_checked_again_and_struck_out(reader, pa
     reader.say(NEW)
     reader.turn_to("Board")
     reader.press("Edit")
-    page.get_by_label("Name").fill("Slip Sorter")
+    page.get_by_label("Name", exact=True).fill("Slip Sorter")
     page.get_by_label("Pitch").fill(BUILT)
     reader.press("Save")
     expect(page.locator("#ideas > li")).to_contain_text(re.compile("Slip Sorter.*Echo"))
