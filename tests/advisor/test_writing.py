@@ -19,34 +19,52 @@ def draft(title, pitch):
     return [{"pitch": pitch, "title": title}]
 
 
-TROUBLES = [{"people": "lorry drivers", "troubles": [f"Trouble {n}." for n in range(4)]}]
+PEOPLE, YES, NO = [{"people": "lorry drivers"}], ["Yes"], ["No"]
+TROUBLES = [{"troubles": [f"Trouble {n}." for n in range(5)]}]
+# None of the bank's five nearest problems is theirs.
+UP_TO_DRAFTS = (PEOPLE, *[NO] * 5, TROUBLES)
 PARKING = draft("Last Bay", "An app that finds lorry drivers a free parking space for the night.")
 
 
-def test_only_fresh_gaps_that_pass_the_verdict_are_offered(visitor, brain, checks):
+def test_only_fresh_sound_gaps_that_pass_the_verdict_are_offered(visitor, brain, checks):
     checks.changes = {"sure": True}
     visitor.say(NEW_IDEA)
     brain.scripts = [
-        TROUBLES,
+        *UP_TO_DRAFTS,
         draft("Reworded", f"{NEW_IDEA}, by phone"),
-        draft("Built", BUILT_IDEA),
+        *(draft("Built", BUILT_IDEA), YES),
         draft("Linked", "Truckers visit https://example.org to find a mechanic who is awake."),
-        PARKING,
+        *(draft("Silly", "Truckers photograph a tyre, and learn tomorrow's lottery numbers."), NO),
+        *(PARKING, YES),
     ]
     played = visitor.say("write bolder")
     first, *banked = played.card["gaps"]
     assert [event.gap.title for event in played.all("gap")] == [first["title"]] == ["Last Bay"]
     assert f"differs from the closest, {first['near'][0]['title']}" in first["why"]
-    assert len(banked) == 2 and not {"Reworded", "Built", "Linked"} & {g["title"] for g in banked}
-    seeds = [request.messages[-1].content for request in brain.requests[1:]]
-    assert len(set(seeds)) == len(seeds)
+    dropped = {"Reworded", "Built", "Linked", "Silly"}
+    assert len(banked) == 2 and not dropped & {gap["title"] for gap in banked}
+    asked = [request.messages[-1].content for request in brain.requests]
+    seeds = [text for text in asked if "Trouble:" in text]
+    assert len(set(seeds)) == 5
     assert all("lorry drivers" in seed and NEW_IDEA not in seed for seed in seeds)
+
+
+def test_the_banks_problems_for_these_people_come_first_unless_they_are_the_idea(visitor, brain):
+    visitor.say(NEW_IDEA)
+    brain.scripts = [PEOPLE, NO, *(YES, YES), *(YES, NO), NO, NO]
+    played = visitor.say("write bolder")
+    anothers, the_idea, _, theirs = (
+        request.messages[-1].content.partition("App: ")[2] for request in brain.requests[1:5]
+    )
+    pitches = [gap["pitch"] for gap in played.card["gaps"]]
+    assert pitches[:2] == [theirs, anothers] and the_idea not in pitches
+    assert [event.gap.pitch for event in played.all("gap")] == [theirs]
 
 
 def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain, checks):
     checks.changes = {"sure": True}
     visitor.say(NEW_IDEA)
-    brain.scripts = [TROUBLES, PARKING, [HANG]]
+    brain.scripts = [*UP_TO_DRAFTS, PARKING, YES, [HANG]]
     events = visitor.stream("write bolder")
     assert next(event for event in events if event.type == "gap").gap.title == "Last Bay"
     events.close()
@@ -55,9 +73,9 @@ def test_a_gap_is_sent_while_the_next_is_being_written(visitor, brain, checks):
 def test_gaps_are_written_for_the_builder_and_their_prize(visitor, brain):
     visitor.press("update_profile", field="skills", value="Unity")
     visitor.press("set_goals", goals=["offgrid"])
-    brain.scripts = [TROUBLES]
+    brain.scripts = [*UP_TO_DRAFTS]
     visitor.press("find_whitespace", **{"for": NEW_IDEA})
-    assert "Builder: Unity; Off the Grid" in brain.requests[1].messages[-1].content
+    assert "Builder: Unity; Off the Grid" in brain.requests[-1].messages[-1].content
 
 
 def test_a_plan_and_a_seal_name_the_ideas_own_input_model_and_result(visitor, brain):

@@ -1,104 +1,25 @@
-"""Has the brain write gaps near an idea, and offers those that pass the verdict.
+"""Finds gaps for an idea's own people: the bank's problems that are theirs, then the brain's."""
 
-Asked for nearby ideas, a small model only rewords this one, and seeded with another project it
-writes nonsense. So it first lists other troubles of the idea's people. Each then seeds one gap, in
-a prompt that does not hold the idea.
-"""
-
-import json
 import zlib
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from itertools import chain
 
-from pydantic import Field, JsonValue
-
-from almanac_advisor.prompting import closed_object, few_shot, labelled
+from almanac_advisor import gap_prompts as ask
+from almanac_advisor.gap_prompts import Draft
 from almanac_advisor.replies.facts import has_markup
 from almanac_advisor.watchdog import Listener
 from almanac_advisor.words import clip, sentence, stems
-from almanac_contracts.base import Value
 from almanac_contracts.events import GapEvent, TurnEvent, WorkingEvent
 from almanac_contracts.fields import FieldView
 from almanac_contracts.gaps import Gap, GapQuery
-from almanac_contracts.models import BrainRequest
 from almanac_contracts.verdicts import Check
 
-_TRIES = 5
+# So many of the bank's nearest problems are put to the brain. Further ones are seldom theirs.
+_OFFERED = 5
 # A gap may share this much of its wording with the idea or another gap.
 _MOST_SHARED = 0.55
-_PITCH_CHARS, _SEED_CHARS = 240, 200
-
-_TROUBLES_TASK = (
-    f"Name the people whom an Idea serves, with their place or activity. Then list {_TRIES} other "
-    "troubles that they have there, which the Idea does not solve and an app could. Each is a "
-    "specific mishap or chore, and unlike the others."
-)
-_GAP_TASK = (
-    "Pitch the simplest app that would really end the Trouble for these People. Say in one plain "
-    "sentence what the user does and what they get. Keep to the Trouble's own subject."
-)
-
-
-class _Troubles(Value):
-    people: str = Field(min_length=3, max_length=80)
-    troubles: tuple[Annotated[str, Field(max_length=200)], ...]
-
-
-class _Draft(Value):
-    pitch: str = Field(min_length=30, max_length=400)
-    title: str = Field(min_length=3, max_length=60)
-
-
-_TROUBLES = {
-    labelled(Idea="an app that books the park's tennis courts"): _Troubles(
-        people="tennis players on public courts",
-        troubles=(
-            "Broken nets go unreported for weeks.",
-            "They lose count of the score in a long game.",
-            "Nobody can tell whether a court has dried after rain.",
-            "They cannot see what is wrong with their own serve.",
-            "A doubles match falls through when one player drops out.",
-        ),
-    )
-}
-_DRAFTS = {
-    labelled(
-        People="tennis players on public courts", Trouble="They lose count of the score."
-    ): _Draft(
-        pitch="Tennis players call out each point, and a phone by the net keeps the score and "
-        "says who serves.",
-        title="Net Clerk",
-    ),
-    labelled(
-        People="gardeners on an allotment", Trouble="Seed packets pile up past their date."
-    ): _Draft(
-        pitch="Gardeners photograph their seed tin, and get a list of what to sow first, "
-        "swap or throw out.",
-        title="Seed Tin",
-    ),
-}
-
-
-def _request(task: str, examples: Mapping[str, Value], question: str, luck: int) -> BrainRequest:
-    """Asks for JSON in the examples' shape."""
-
-    def shape(value: object) -> JsonValue:
-        text: JsonValue = {"type": "string"}
-        return (
-            text if isinstance(value, str) else {"type": "array", "items": text, "maxItems": _TRIES}
-        )
-
-    schema = closed_object({name: shape(value) for name, value in next(iter(examples.values()))})
-    answers = {asked: json.dumps(dict(answer)) for asked, answer in examples.items()}
-    messages = few_shot(task, answers, question)
-    return BrainRequest(
-        messages=messages, json_schema=schema, max_tokens=160, temperature=0.4, seed=luck
-    )
-
-
-def _shared(pitch: str, other: str) -> float:
-    return len(stems(pitch) & stems(other)) / (len(stems(pitch)) or 1)
+_QUOTED_CHARS = 200
 
 
 @dataclass(frozen=True)
@@ -107,52 +28,60 @@ class GapWriter:
     brain: Listener
 
     def find(self, query: GapQuery) -> Generator[TurnEvent, None, list[Gap]]:
-        """Returns the gaps, after telling of each. The bank's problems make up the number."""
-        if not (query.for_idea and self.brain.is_ready()):
+        """Returns the gaps, after telling of each. The bank's other problems make up the number."""
+        if not ((idea := query.for_idea) and self.brain.is_ready()):
             return self.view.gaps(query)
         yield WorkingEvent(text="Mothback is thinking what else these people need")
-        banked = self.view.gaps(query)
-        gaps: list[Gap] = []
-        for event in self._written(query.for_idea, query):
+        if not (people := ask.people_of(self.brain, idea)):
+            return self.view.gaps(query)
+        sought = query.model_copy(update={"people": people, "n": max(query.n + 1, _OFFERED)})
+        spare, gaps = self.view.gaps(sought), list[Gap]()
+        for event in chain(self._theirs(idea, people, spare), self._written(idea, sought, gaps)):
             gaps += [event.gap] if isinstance(event, GapEvent) else []
             yield event
             if len(gaps) == query.n:
                 break
-        return [*gaps, *banked][: query.n]
+        return [*gaps, *spare][: query.n]
 
-    def _written(self, idea: str, query: GapQuery) -> Iterator[GapEvent | WorkingEvent]:
+    def _theirs(self, idea: str, people: str, spare: list[Gap]) -> Iterator[GapEvent]:
+        """Takes from `spare` each gap that is for these people, and drops any that is the idea."""
+        for gap in spare[:_OFFERED]:
+            if ask.is_theirs(self.brain, people, gap.pitch):
+                spare.remove(gap)
+                if not ask.is_the_idea(self.brain, idea, gap.pitch):
+                    yield GapEvent(gap=gap)
+
+    def _written(
+        self, idea: str, query: GapQuery, so_far: list[Gap]
+    ) -> Iterator[GapEvent | WorkingEvent]:
         luck = zlib.crc32(f"{query.seed} {len(query.seen)}".encode()) // 2
-        asked = labelled(Idea=clip(idea, _PITCH_CHARS))
-        if not (
-            found := self.brain.fill(_request(_TROUBLES_TASK, _TROUBLES, asked, luck), _Troubles)
-        ):
-            return
-        titles, pitches = set(query.seen), [idea]
-        builder = clip("; ".join(query.leanings), _SEED_CHARS)
-        for trouble in found.troubles[:_TRIES]:
+        for trouble in ask.troubles_of(self.brain, query.people, luck):
             yield WorkingEvent(text="Mothback is writing a new page, to check it")
-            asked = labelled(People=found.people, Builder=builder, Trouble=trouble)
-            draft = self.brain.fill(_request(_GAP_TASK, _DRAFTS, asked, luck), _Draft)
-            if not draft or draft.title in titles or not _is_fresh(draft, trouble, pitches):
+            draft = ask.draft_for(self.brain, query.people, "; ".join(query.leanings), trouble)
+            if not draft or draft.title in (*query.seen, *(gap.title for gap in so_far)):
                 continue
-            check = self.view.check(sentence(draft.pitch))
-            if check.verdict == "unwritten" and check.sure:
-                titles.add(draft.title)
-                pitches.append(draft.pitch)
-                yield GapEvent(gap=_gap(draft, trouble, check))
+            pitches = [idea, *(gap.pitch for gap in so_far)]
+            if _is_fresh(draft, trouble, pitches) and ask.is_sound(self.brain, draft.pitch):
+                check = self.view.check(sentence(draft.pitch))
+                if check.verdict == "unwritten" and check.sure:
+                    yield GapEvent(gap=_gap(draft, trouble, check))
 
 
-def _is_fresh(draft: _Draft, trouble: str, others: list[str]) -> bool:
+def _shared(pitch: str, other: str) -> float:
+    return len(stems(pitch) & stems(other)) / (len(stems(pitch)) or 1)
+
+
+def _is_fresh(draft: Draft, trouble: str, others: list[str]) -> bool:
     is_copy = any(_shared(draft.pitch, other) > _MOST_SHARED for other in others)
     return not (is_copy or has_markup(f"{draft.title} {draft.pitch} {trouble}"))
 
 
-def _gap(draft: _Draft, trouble: str, check: Check) -> Gap:
+def _gap(draft: Draft, trouble: str, check: Check) -> Gap:
     why = f"{sentence(trouble)} None of the {check.searched:,} pages searched does this."
     for nearest in check.near[:1]:
         why += (
             f" It differs from the closest, {nearest.title} ({nearest.named_in(check.field)}), "
-            f"which says: “{clip(nearest.evidence, _SEED_CHARS)}”"
+            f"which says: “{clip(nearest.evidence, _QUOTED_CHARS)}”"
         )
     near = tuple(match.ref() for match in check.near[:3])
     title = " ".join(draft.title.split())
