@@ -83,9 +83,11 @@ def test_another_team_gets_json_a_pictures_colour_speech_and_a_ranking(gateway):
     asked = [{"role": "user", "content": "Name a colour."}]
     typed = client.chat.completions.parse(model="default", messages=asked, response_format=Shape)
     assert isinstance(typed.choices[0].message.parsed, Shape)
-    said = client.audio.speech.create(model="tts-1", voice="alloy", input="Good evening, builder.")
+    # A voice varies from run to run, and the tests' Whisper is the smallest.
+    words = "the old library opens every morning and closes after dinner"
+    said = client.audio.speech.create(model="tts-1", voice="alloy", input=words)
     heard = client.audio.transcriptions.create(model="default", file=("said.mp3", said.read()))
-    assert "evening" in heard.text.lower()
+    assert sum(word in heard.text.lower() for word in words.split()) >= 7
     pages = ["Sings lullabies to a baby.", "Reads a shop receipt's photo into JSON."]
     ranked = client.post("/rerank", body={"query": RECEIPTS, "documents": pages}, cast_to=object)
     assert [result["index"] for result in ranked["results"]] == [1, 0]

@@ -1,6 +1,6 @@
 """The lab as real processes on loopback, with commands and settings read from the compose files.
 
-llama-server stands in for vLLM, and a REST front on qdrant-client's local mode for Qdrant.
+llama.cpp's server stands in for vLLM, and a REST front on qdrant-client's local mode for Qdrant.
 
     with Lab(folder, variables, gguf=smollm_gguf, gateways=2) as lab:
         with lab.without("embed"):
@@ -138,11 +138,9 @@ class Lab:
             front = ["-m", "tests.support.qdrant_front"]
             return [sys.executable, *front, "--port", port, "--path", self._folder / name / "data"]
         if name == "vllm":
-            model = ["--model", self._gguf, "--alias", command[0], "--special", "--jinja"]
-            size = ["--ctx-size", command[command.index("--max-model-len") + 1], "--threads", 1]
-            # It heeds a cancellation only between batches, and this build reads slowly.
-            batch = ["--batch-size", 32, "--ubatch-size", 32]
-            return [TOOLS / "llama-server", *model, *size, *batch, "--port", port]
+            tokens = command[command.index("--max-model-len") + 1]
+            stand_in = [sys.executable, "-m", "tests.support.vllm_stand_in"]
+            return [*stand_in, self._gguf, command[0], tokens, port]
         loopback = ["--bind", "127.0.0.1"] if name == "redis" else []
         return self._localised(name, command) + loopback
 
