@@ -83,3 +83,14 @@ def test_a_follow_up_is_about_the_prize_that_was_just_named(visitor, brain):
     visitor.say("what is the codex prize?")
     visitor.say("how do I qualify?")
     assert "commits attributed to Codex" in told(brain)
+
+
+def test_a_question_about_all_the_prizes_is_not_about_the_last_one(visitor, brain):
+    visitor.say("what is the codex prize?")
+    reply = visitor.say("What prizes are there?").reply
+    assert reply.startswith("About $48,000") and not brain.requests
+
+
+@pytest.mark.parametrize("question", ["what's tiny titan", "Tell me about Tiny Titan?"])
+def test_a_prizes_name_is_not_taken_for_a_pages_title(visitor, question):
+    assert visitor.say(question).reply.startswith("Tiny Titan:")

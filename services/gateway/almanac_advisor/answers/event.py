@@ -17,6 +17,7 @@ _GOOD_FIT, _CLEAR_LEAD = 3.5, 1.0
 _FAIR_FIT = 2.0
 # A question with fewer telling words than this may lean on the message before it.
 _FOLLOW_UP_STEMS = 4
+_ALL_OF_THEM = frozenset({"awards", "badges", "prizes", "tracks"})
 _RULES_LISTED = 6
 _NO_RULES = "I hold no rules for this event. Best ask its organisers."
 _NEAREST = "You may have to ask the organisers. The nearest that I hold is this:"
@@ -75,8 +76,9 @@ def about(question: str, context: TurnContext, passages: Passages) -> Brief:
 
     last = last_turn(context.conversation)
     before = last.message if last and len(subject) < _FOLLOW_UP_STEMS else ""
-    # "How much is it?" is about the prize that was just spoken of.
-    recalled = prizes_named(pack.prizes, last.reply) if last and before and not last.cited else []
+    # "How much is it?" is about the prize that was just spoken of, and "what prizes?" is not.
+    leans = before and _ALL_OF_THEM.isdisjoint(words(question))
+    recalled = prizes_named(pack.prizes, last.reply) if last and leans and not last.cited else []
     if about_prizes := named or [*map(_about_prize, recalled if len(recalled) == 1 else ())]:
         rest = " ".join(word for word in words(question) if not stems(word) & stems(names))
         rules = passages.rank(rest, known[: len(pack.rules)]) if pack.rules else []

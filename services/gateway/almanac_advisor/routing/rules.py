@@ -22,9 +22,17 @@ _ASKS_ABOUT = re.compile(
     r"\b(?:open|tell me|what is|what's|what does|details?|info|describe|show me|pull up|look up)\b",
     re.IGNORECASE,
 )
+_ASKS_WHAT = re.compile(r"what is|what['’]?s|tell me about|explain|describe", re.IGNORECASE)
 _MOST_TITLE_WORDS = 12
 # A page may well be titled "Rules" or "Gaps". A one-word title has to be longer than those.
 _LEAST_TITLE_LETTERS = 9
+
+
+def _asks_about_a_prize(message: str, context: TurnContext) -> bool:
+    """A question such as "what's Tiny Titan?" has the form of a question about a page."""
+    name = title_in(message)
+    spellings = {fold(each) for prize in context.view.pack.prizes for each in prize.spellings}
+    return fold(name) in spellings and bool(_ASKS_WHAT.match(message))
 
 
 def _asks_about_a_title(message: str, context: TurnContext) -> bool:
@@ -49,4 +57,4 @@ def by_rule(message: str, context: TurnContext) -> Intent | None:
         return Intent.OPEN
     if length <= _MOST_TITLE_WORDS and _asks_about_a_title(message, context):
         return Intent.OPEN
-    return None
+    return Intent.RULES if _asks_about_a_prize(message, context) else None
