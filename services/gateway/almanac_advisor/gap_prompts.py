@@ -1,7 +1,7 @@
 """What the brain is asked when gaps are sought for an idea.
 
 Shown the idea, a small model only rewords it, and shown another project it writes nonsense. So
-only the first question holds the idea: the troubles and the drafts know just its people.
+the prompts for troubles and drafts hold the idea's people, and not the idea.
 """
 
 import json

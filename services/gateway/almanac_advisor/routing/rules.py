@@ -30,9 +30,10 @@ _LEAST_TITLE_LETTERS = 9
 
 def _asks_about_a_prize(message: str, context: TurnContext) -> bool:
     """A question such as "what's Tiny Titan?" has the form of a question about a page."""
-    name = title_in(message)
+    if not _ASKS_WHAT.match(message):
+        return False
     spellings = {fold(each) for prize in context.view.pack.prizes for each in prize.spellings}
-    return fold(name) in spellings and bool(_ASKS_WHAT.match(message))
+    return fold(title_in(message)) in spellings
 
 
 def _asks_about_a_title(message: str, context: TurnContext) -> bool:
