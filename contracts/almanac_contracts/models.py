@@ -55,9 +55,15 @@ class Reader(Protocol):
         """Names the weights, so that each reader is calibrated once."""
 
     def read(
-        self, query: str, documents: Sequence[str], cancel: Event | None = None
+        self,
+        query: str,
+        documents: Sequence[str],
+        cancel: Event | None = None,
+        *,
+        entailment: bool = False,
     ) -> list[float]:
-        """Returns the probability that each document does what the query describes.
+        """Returns the probability that each document does what the query describes or, with
+        `entailment`, that the query follows from it.
 
         Waits for a model that is loading. Setting `cancel` stops it between batches.
         """

@@ -54,3 +54,12 @@ def test_rerank_gives_the_best_first_and_as_many_as_asked(url):
 def test_a_model_that_is_no_cross_encoder_is_refused():
     with pytest.raises(ModelUnavailableError, match="must name a cross-encoder"):
         LocalReader(Settings(reader_model=MINILM)).load()
+
+
+def test_entailment_takes_a_restatement_and_refuses_an_added_detail(url):
+    def follows(sentence):
+        note = "A new baby is due in March and he has to move to a big bed."
+        return HttpReader(url).read(sentence, [note], entailment=True)[0]
+
+    assert follows("A baby is coming in March.") > 0.9
+    assert follows("A baby is coming in March, and he will share his room with it.") < 0.2

@@ -7,6 +7,7 @@ from almanac_contracts.models import ModelStatus
 from almanac_serving.openai import DEFAULT_MODEL
 
 MAX_DOCUMENTS = 256
+ENTAILMENT = "entailment"
 
 
 class RerankRequest(Value):
@@ -18,7 +19,10 @@ class RerankRequest(Value):
         }
     )
 
-    model: str = DEFAULT_MODEL
+    model: str = Field(
+        DEFAULT_MODEL,
+        description=f"`{ENTAILMENT}` asks instead whether the query follows from each document.",
+    )
     query: str = Field(min_length=1, description="Up to about 250 tokens.")
     documents: list[str] = Field(
         min_length=1,

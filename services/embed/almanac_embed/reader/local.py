@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from almanac_contracts.errors import TooLargeError
+from almanac_contracts.errors import BadInputError, TooLargeError
 from almanac_contracts.models import ModelStatus
 from almanac_embed import windows
 from almanac_embed.catalog import name_of_weights
@@ -29,7 +29,9 @@ _BATCH = 6
 class LocalReader:
     def __init__(self, settings: Settings) -> None:
         self._model = catalog.choose(settings)
-        self._loader = Loader(self._model.id, self._load)
+        self._loader = Loader(self._model.id, lambda: self._load(self._model.adapter))
+        # The adapter forgives added detail, which entailment must not. Loaded on first use.
+        self._unadapted = Loader(self._model.id, lambda: self._load(""))
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
 
     def start(self) -> None:
@@ -45,9 +47,18 @@ class LocalReader:
         return self._identity
 
     def read(
-        self, query: str, documents: Sequence[str], cancel: Event | None = None
+        self,
+        query: str,
+        documents: Sequence[str],
+        cancel: Event | None = None,
+        *,
+        entailment: bool = False,
     ) -> list[float]:
         runtime = self._loader.get()
+        if entailment and not runtime.is_entailment:
+            raise BadInputError(f"model: {self._model.id} has no `entailment` label.")
+        if entailment and self._model.adapter:
+            runtime = self._unadapted.get()
         query = well_formed(query)
         if runtime.count_tokens(query) > (most := runtime.window() // 2):
             raise TooLargeError(f"query: the reader takes up to {most} tokens.")
@@ -71,8 +82,8 @@ class LocalReader:
         adapter = (files(__package__) / self._model.adapter).read_bytes()
         return f"{catalog.DEFAULT_READER.id}+{crc32(adapter):08x}"
 
-    def _load(self) -> CrossEncoder:
-        runtime = CrossEncoder(fetch(self._model.id, catalog.SETTING), self._model.adapter)
+    def _load(self, adapter: str) -> CrossEncoder:
+        runtime = CrossEncoder(fetch(self._model.id, catalog.SETTING), adapter)
         runtime.score("A first idea.", ["A first page."])
         return runtime
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 
 from almanac_contracts.errors import BadInputError, BusyError, ModelUnavailableError, TooLargeError
 from almanac_contracts.models import Reader
-from almanac_embed.reader.api import Ranked, Ranking, RerankRequest, ServedReader
+from almanac_embed.reader.api import ENTAILMENT, Ranked, Ranking, RerankRequest, ServedReader
 from almanac_serving.errors import documented
 from almanac_serving.gate import Gate
 from almanac_serving.openai import UnknownModelError, require_model
@@ -36,11 +36,12 @@ def router(reader: Reader, queue: int = 64) -> APIRouter:
 
 def _rank(reader: Reader, body: RerankRequest, cancel: Event) -> Ranking:
     status = reader.status()
-    require_model(body.model, status)
-    scores = reader.read(body.query, body.documents, cancel)
+    if not (entailment := body.model == ENTAILMENT):
+        require_model(body.model, status)
+    scores = reader.read(body.query, body.documents, cancel, entailment=entailment)
     order = sorted(range(len(scores)), key=lambda index: -scores[index])[: body.top_n]
     return Ranking(
-        model=status.id,
+        model=ENTAILMENT if entailment else status.id,
         results=[
             Ranked(
                 index=index,

@@ -31,6 +31,7 @@ class CrossEncoder:
             raise ModelUnavailableError(
                 f"{SETTING} must name a cross-encoder with one score or an `entailment` label."
             )
+        self.is_entailment: bool = config.num_labels > 1
         if adapter:
             _merge(self._model, adapter)
         if cpu_has_bfloat16():
@@ -54,8 +55,7 @@ class CrossEncoder:
 
         queries = [query] * len(documents)
         # An entailment model takes its premise first, and a relevance model its query.
-        is_entailment = self._model.config.num_labels > 1
-        texts = (list(documents), queries) if is_entailment else (queries, list(documents))
+        texts = (list(documents), queries) if self.is_entailment else (queries, list(documents))
         # "[SEP]" in a text stays text.
         inputs = self._tokenizer(
             *texts, padding=True, truncation=True, split_special_tokens=True, return_tensors="pt"
