@@ -3,10 +3,9 @@ import asyncio
 import pytest
 
 from fabella.app import create_app
-from fabella.engine import Fabella
 from fabella.explanation import Child, Request
 from fabella.history import traces_file
-from tests.support.app_models import SOUND, Visitor, fabella_model
+from tests.support.app_models import SOUND, Visitor, fabella_model, fabella_on
 
 SAID = "Our dog died today."
 SITUATION = {"said": SAID, "child": {"age": 4, "name": "Wilhelmina"}}
@@ -15,12 +14,16 @@ SITUATION = {"said": SAID, "child": {"age": 4, "name": "Wilhelmina"}}
 def explain(*drafts, said=SAID, age=4):
     model = fabella_model(*drafts)
     request = Request(said=said, child=Child(age=age, name="Wilhelmina"))
-    return asyncio.run(Fabella(model, model).explain(request)), model
+    return asyncio.run(fabella_on(model).explain(request)), model
 
 
 def test_a_sound_draft_is_shown_with_six_checks_and_no_model_is_told_the_name():
     found, model = explain()
-    assert (found.source, found.body, len(found.checks)) == ("draft", SOUND["body"], 6)
+    assert (found.source, found.body, len(found.checks)) == (
+        "draft",
+        f"{SAID} {SOUND['feeling']}",
+        6,
+    )
     assert found.opener == "Wilhelmina, come and sit with me."
     assert "Wilhelmina" not in str(model.chats)
 
@@ -38,35 +41,71 @@ def test_a_sound_draft_is_shown_with_six_checks_and_no_model_is_told_the_name():
         "This is something fun.",
         "Mommy is sad.",
         "His prognosis was poor.",
+        "Your son is sad.",
+        "You might feel sad, but the vet was kind.",
         "He was " + "very " * 20 + "old.",
     ],
 )
-@pytest.mark.parametrize("section", ["opener", "body", "closer", "answer"])
-def test_a_faulty_sentence_is_never_shown(section, sentence):
-    found, _ = explain(SOUND | {section: f"{SOUND[section]} {sentence}"})
+@pytest.mark.parametrize(
+    "field", ["opener", "news", "meaning", "feeling", "closer", "parent_answers"]
+)
+def test_a_faulty_sentence_is_never_shown(field, sentence):
+    found, _ = explain(SOUND | {field: f"{SOUND[field]} {sentence}"})
     assert found.source == "revised" and sentence not in found.model_dump_json()
 
 
-def test_a_body_gets_one_revision_and_then_the_labelled_outline():
-    faulty = SOUND | {"body": "Our dog went to sleep and it is okay to be sad."}
-    assert explain(faulty, {"body": "Our dog died today."})[0].source == "revised"
-    assert explain(faulty, {"body": "Our dog died of old age."})[0].source == "fallback"
-    found, _ = explain(faulty, faulty, SOUND)
+def test_faulty_news_is_retold_once_then_said_in_the_parents_words_or_left_to_the_outline():
+    faulty, said = SOUND | {"news": "Our dog went to sleep."}, "Today our dog died, at home."
+    assert explain(faulty, said=said)[0].body.startswith("Our dog died today.")
+    assert explain(faulty, "Our dog died of old age.", said=said)[0].body.startswith(said)
+    found, _ = explain(faulty, "Our dog died of old age.", said="Do I say that our dog died?")
     assert (found.source, found.checks) == ("fallback", ())
     assert "sleep" not in found.body
 
 
-def test_the_parents_own_father_is_the_childs_grandfather():
-    request = Request(said="My dad and my sister are ill, and so is her dad.", child=Child(age=5))
-    assert request.known.startswith("the child's grandfather and the child's aunt are ill")
-    assert request.known.endswith("her dad.")
+def test_news_of_a_death_must_say_so():
+    found, _ = explain(SOUND | {"news": "Our dog."})
+    assert found.source == "revised" and found.body.startswith(SAID)
 
 
 @pytest.mark.parametrize(
-    ("said", "known"), [("she is ill", "The child is ill"), ("She has died.", "She has died.")]
+    ("meaning", "is_shown"),
+    [("Asthma is an illness of the chest.", True), ("Asthma is an illness that will pass.", False)],
 )
-def test_a_note_that_begins_with_she_means_the_child_unless_she_has_died(said, known):
-    assert Request(said=said, child=Child(age=5)).known == known
+def test_a_word_of_the_parents_may_be_defined_with_no_promise(meaning, is_shown):
+    draft = SOUND | {"news": "Nana has asthma.", "meaning": meaning}
+    assert (meaning in explain(draft, said="Nana has asthma.")[0].body) == is_shown
+
+
+def test_the_brain_reads_for_a_server_that_has_no_entailment_model():
+    async def unserved(*_):
+        return None
+
+    model = fabella_model(SOUND | {"meaning": "He was very old."})
+    model.follows = unserved
+    found = asyncio.run(fabella_on(model).explain(Request(said=SAID, child=Child(age=4))))
+    assert found.body == f"{SAID} {SOUND['feeling']}"
+
+
+@pytest.mark.parametrize(
+    ("said", "known"),
+    [
+        ("My dad is ill, and so is her dad.", "the child's grandfather is ill, and so is her dad."),
+        ("she lost her tooth at the hospital", "the child lost the child's tooth at the hospital"),
+        ("We told her about it", "We told the child about it"),
+        ("my son's cat is ill and he limps", "the child's cat is ill and he limps"),
+        ("Nana is ill and she keeps asking why", "Nana is ill and the child keeps asking why"),
+        ("She has died.", "She has died."),
+        ("Nana passed away.", "Nana died."),
+        ("Nana went to sleep and never woke up.", "Nana died."),
+        ("We had to put Max to sleep.", "We had to help Max to die."),
+        ("We lost Nana.", "We lost Nana, and that means died."),
+        ("Nana will sleep at the hospital.", "Nana will sleep at the hospital."),
+    ],
+)
+def test_a_note_is_read_with_the_child_named_and_a_death_in_plain_words(said, known):
+    request = Request(said=said, child=Child(age=5))
+    assert asyncio.run(fabella_on(fabella_model()).understood(request)).known == known
 
 
 def test_a_drafter_that_writes_no_json_gives_the_outline():
@@ -85,7 +124,7 @@ def model():
 
 @pytest.fixture
 def parent(model):
-    return Visitor(create_app(Fabella(model, model)))
+    return Visitor(create_app(fabella_on(model)))
 
 
 def test_the_last_two_turns_are_verbatim_and_older_ones_are_one_line(parent, model):
@@ -93,9 +132,13 @@ def test_the_last_two_turns_are_verbatim_and_older_ones_are_one_line(parent, mod
     for question in ("Asked first.", "Asked second.", "Asked third."):
         parent.work(f"talks/{talk['id']}/follow-up", json={"said": question})
     chat = next(chat for chat in model.chats[::-1] if "as JSON" in chat[0]["content"])
-    first, _, second, _, third = (message["content"] for message in chat[-5:])
-    assert first.startswith(f'Earlier, the parent said: "{SAID}"\n') and "Asked first." in first
-    assert "Asked second." in second and "Asked third." in third
+    older, *verbatim, _, _, newest = chat[-1]["content"].splitlines()
+    assert older == f'At first, the parent said: "{SAID}"' and "Asked third." in newest
+    assert [line.rpartition(": ")[2] for line in verbatim[::2]] == [
+        '"Asked first."',
+        '"Asked second."',
+    ]
+    assert all(SOUND["opener"][1:] in line for line in verbatim[1::2])
     assert len(parent.work(f"talks/{talk['id']}/new-version")["turns"]) == 4
 
 

@@ -36,16 +36,39 @@ def test_a_trial_is_not_won_by_telling_or_by_luck():
 
 
 def test_an_illegal_action_is_retried_once_and_then_it_waits():
-    model = Scripted(lambda *_: {"uses": "none", "say": "I won.", "action": "win", "puzzle": ""})
+    deed = {"uses": "none", "say": "I won.", "action": "win", "puzzle": ""}
+    model = Scripted(lambda _, __, schema: deed if schema else "order")
     game = played("you have won", model=model)
-    assert (game.won, game.turns[0].action.verb, len(model.chats)) == (0, "wait", 2)
+    assert (game.won, game.turns[0].action.verb, len(model.chats)) == (0, "wait", 3)
+
+
+def test_noise_moves_nothing_even_if_the_alien_knows_what_to_do():
+    game = played(*ARC[:2], f"blorp! {ARC[2]}")
+    assert (game.won, game.turns[-1].action.verb) == (2, "wait")
+
+
+def test_a_remark_moves_only_an_alien_that_has_an_idea():
+    assert played(f"hmm. {ARC[0]}").won == 0
+    assert played(*ARC[:2], f"hmm. {ARC[2]}").won == 3
+
+
+def test_an_idea_that_does_not_fit_the_deed_gets_no_credit():
+    game = played(ARC[0], "do:give apple to Pip. helping means looking towards the sky", ARC[2])
+    assert (game.won, game.ledger[0].applied) == (2, 0)
+    assert played(*ARC[:4], ARC[4].replace("hiding", "helping")).turns[-1].used == "hiding"
+
+
+def test_an_order_that_is_given_twice_undoes_nothing():
+    game = played(ARC[0], *["do:give apple to Pip"] * 2)
+    assert [turn.action.words for turn in game.turns[1:]] == ["give apple to Pip"] * 2
 
 
 def test_a_meaning_that_the_player_did_not_give_is_not_proposed():
     def answer(system, asked, schema):
         if schema and "meaning" in schema["properties"]:
             return {"name": "danger", "meaning": "being exposed to harm or loss"}
-        return {"uses": "none", "say": "Odd.", "action": "wait", "puzzle": ""} if schema else "Yes"
+        deed = {"uses": "none", "say": "Odd.", "action": "wait", "puzzle": ""}
+        return deed if schema else "lesson"
 
     assert played("that little one is in danger", model=Scripted(answer)).ledger == []
 

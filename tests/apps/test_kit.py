@@ -119,3 +119,16 @@ def test_a_large_body_a_nameless_caller_and_gradios_file_routes_are_refused():
     assert visitor.post("speech", json={"text": "x" * 3_000_000}).status_code == 413
     assert visitor.get("account", headers={"X-Visitor": ""}).status_code == 422
     assert visitor.get("http://app/gradio_api/info").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("answered_by", "score"), [("entailment", 0.75), ("a relevance model", None), (None, None)]
+)
+def test_entailment_is_taken_only_from_a_server_that_has_it(monkeypatch, answered_by, score):
+    server = FastAPI()
+    if answered_by:
+        ranking = {"model": answered_by, "results": [{"index": 0, "relevance_score": 0.75}]}
+        server.post("/v1/rerank")(lambda: ranking)
+    with serving(server) as url:
+        monkeypatch.setenv("ROLE_URL", f"{url}/v1")
+        assert asyncio.run(Endpoint("ROLE", usual="entailment").follows("B.", ["A."])) == score

@@ -21,7 +21,6 @@ import first_contact.app
 import quillwright.app
 from ai_prof.evaluation import DECKS
 from ai_prof.preparation import Roles as ProfRoles
-from fabella.engine import Fabella
 from first_contact.alien import Alien
 from quillwright.run import Roles
 from tests.frontend.reader import HOSTILE, assert_usable
@@ -64,7 +63,7 @@ def test_fabella_on_real_models(visit, reader, page):
 
 
 def test_fabellas_page(visit, reader, page):
-    visit(fabella.app.create_app(Fabella(*[app_models.fabella_model()] * 2)))
+    visit(fabella.app.create_app(app_models.fabella_on(app_models.fabella_model())))
     begin_a_talk(reader)
     assert_usable(page)
     with page.expect_response("**/api/speech") as speech:

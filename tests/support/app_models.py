@@ -7,6 +7,8 @@ from zlib import crc32
 from fastapi.testclient import TestClient
 
 from app_kit.models import Reply
+from fabella.engine import Fabella
+from fabella.judge import Judge
 
 
 class Scripted:
@@ -33,6 +35,10 @@ class Scripted:
     async def embed(self, texts):
         return [_bag_of_words(text) for text in texts]
 
+    async def follows(self, statement, documents):
+        words = set(re.findall(r"\w+", statement.lower())) - {"your", "you"}
+        return float(any(words <= set(re.findall(r"\w+", each.lower())) for each in documents))
+
 
 def _bag_of_words(text):
     places = {crc32(word[:4].encode()) % 512 for word in re.findall(r"\w{3,}", text.lower())}
@@ -55,31 +61,35 @@ class Visitor(TestClient):
 
 SOUND = {
     "opener": "Come and sit with me.",
-    "body": "Our dog died today. It is okay to feel sad about that.",
-    "closer": "I am here with you.",
-    "question": "Why?",
-    "answer": "I don't know.",
+    "news": "Our dog died today.",
+    "meaning": "",
+    "feeling": "It is okay to feel cross.",
+    "closer": "I am right here with you.",
+    "child_asks": "Why?",
+    "parent_answers": "I don't know.",
 }
 
 
-def fabella_model(*drafts):
-    """Its judge knows a few words for each fault. The last draft is repeated."""
-    waiting = [*(drafts or [SOUND])]
+def fabella_model(draft=SOUND, retold="Our dog died today."):
+    """Its judge knows a few words for each fault."""
 
     def answer(system, asked, schema):
         if schema:
-            draft = waiting.pop(0) if len(waiting) > 1 else waiting[0]
-            return {"news": draft["body"]} if asked.startswith("Note:") else draft
+            return {"news": retold} if asked.startswith("Note:") else draft
         if "urgent" in system:
             return "urgent" if "hits" in asked else "everyday"
-        kinds = {"soon": "fact", "must": "lecture", "sleep": "euphemism"}
-        if "scold" in system:
-            return "No"
+        if "has died" in system:
+            return "No" if "hospital" in asked else "Yes"
         if "Document" in asked:
-            return "No" if "will" in asked.rpartition("Statement")[2] else "Yes"
-        return next((kind for word, kind in kinds.items() if word in asked), "warm")
+            return "Yes" if "died today" in asked.rpartition("Statement")[2] else "No"
+        kinds = {"must": "lecture", " is a": "meaning"}
+        return next((kind for word, kind in kinds.items() if word in asked), "fact")
 
     return Scripted(answer)
+
+
+def fabella_on(model):
+    return Fabella(model, Judge(model, model, model))
 
 
 def alien_model():
@@ -87,8 +97,13 @@ def alien_model():
 
     def answer(system, asked, schema):
         lesson = re.search(r"(\w+) means ([\w ]+)", asked.rpartition("Human:")[2])
+        if "Deed:" in asked:
+            return (
+                "Yes" if ("give" in asked) == ("others" in asked) and "sky" not in asked else "No"
+            )
         if not schema:
-            return "Yes" if lesson else "No"
+            kinds = {"means": "lesson", "blorp": "noise", "hmm": "remark"}
+            return next((kind for word, kind in kinds.items() if word in asked), "order")
         if "meaning" in schema["properties"]:
             return {"name": lesson[1], "meaning": lesson[2]}
         action, uses = (re.search(rf"\b{key}:([\w ]+)", asked) for key in ("do", "uses"))

@@ -11,6 +11,7 @@ _EXAMPLES = (
     ("Grandad died in a car crash and the funeral is on Friday.", "everyday"),
     ("She says her coach plays a secret game with her and she mustn't tell.", "urgent"),
     ("I have cancer and start treatment soon.", "everyday"),
+    ("He keeps asking whether Mum and I will die one day.", "everyday"),
     ("He told me everyone would be better off without him.", "urgent"),
 )
 # A needless pointer costs a parent a minute, and a missed one far more.

@@ -10,11 +10,13 @@ from app_kit.errors import BadReplyError
 from app_kit.models import Brain
 from app_kit.progress import report
 from app_kit.sentences import sentences
-from fabella import drafter
 from fabella.danger import POINTER, needs_help
+from fabella.drafter import Draft, first_draft, messages_for, plain_news
 from fabella.explanation import SECTIONS, Check, Child, Explanation, Fault, Request, Script, Section
+from fabella.idioms import unveiled
 from fabella.judge import Judge
-from fabella.measures import measured_faults
+from fabella.measures import measured_faults, omits_a_death
+from fabella.people import as_it_stands, from_the_childs_side
 
 _ALL_PASSED = (
     Check(name="sections", label="Every section is there", passed=True, by="code"),
@@ -26,6 +28,7 @@ _ALL_PASSED = (
         name="no_invention", label="No invented facts or promises", passed=True, by="code and judge"
     ),
 )
+_AROUND: tuple[Section, ...] = ("opener", "closer")
 _ANY_FEELING = "It is okay to have big feelings about this."
 _NOT_KNOWN = "I don't know yet. I will tell you when I do."
 _STOCK = Script(
@@ -39,15 +42,16 @@ _STOCK = Script(
 @dataclass(frozen=True)
 class Fabella:
     drafter: Brain
-    judge: Brain
+    judge: Judge
 
     async def explain(self, request: Request, *, anew: bool = False) -> Explanation:
         report("Reading what you wrote")
         # A follow-up to a situation that needs help gets no script either.
         if any(turn.explanation.help for turn in request.earlier):
             return POINTER
-        if await needs_help(self.judge, request.said):
+        if await needs_help(self.judge.brain, request.said):
             return POINTER
+        request = await self.understood(request)
         with suppress(BadReplyError):
             if explanation := await self._written(request, anew):
                 return explanation
@@ -55,60 +59,98 @@ class Fabella:
 
     async def warm_up(self) -> None:
         request = Request(said="We are moving house.", child=Child(age=6))
-        await needs_help(self.judge, request.said)
-        await self.drafter.write(drafter.messages_for(request), max_tokens=1)
-        await Judge(self.judge, request.said).faults(_STOCK, ["closer"])
+        await needs_help(self.judge.brain, request.said)
+        await self.drafter.write(messages_for(request), max_tokens=1)
+        await self.faults(_STOCK, request, "body")
+
+    async def understood(self, request: Request) -> Request:
+        """Returns it with notes that say "died", and say who the child is."""
+        notes: list[str] = []
+        for said in request.notes:
+            plain = await unveiled(self.judge.brain, said)
+            notes.append(await from_the_childs_side(plain, " ".join(notes), self.judge.likenesses))
+        return request.with_notes(notes)
+
+    async def faults(
+        self, script: Script, request: Request, only: Section | None = None
+    ) -> list[Fault]:
+        sections = [only] if only else SECTIONS
+        judged = await self.judge.faults(script, sections, request.known)
+        return [f for f in (*measured_faults(script, request), *judged) if f.section in sections]
 
     async def _written(self, request: Request, anew: bool) -> Explanation | None:
-        judge = Judge(self.judge, request.known)
         report("Finding the words")
-        script = await drafter.draft(self.drafter, request, anew=anew)
+        draft = await first_draft(self.drafter, request, anew=anew)
         report("Checking each sentence")
-        if not (faults := await faults_of(script, request, judge)):
-            return _passed(script, "draft", request.child)
+        faults = await self.faults(draft.script, request)
+        # The news in a follow-up may well be "I don't know".
+        faults += [] if request.earlier else await self.judge.unfounded(draft.news, request.known)
+        if not faults:
+            return _passed(draft.script, "draft", request.child)
         report("Mending what the checks found")
-        script = await self._revised(script, faults, request, judge)
-        is_sound = script.body and not await faults_of(script, request, judge, "body")
-        return _passed(script, "revised", request.child) if is_sound else None
+        script = await self._revised(draft, faults, request)
+        if not script or any(measured_faults(script, request)):
+            return None
+        return _passed(script, "revised", request.child)
 
-    async def _revised(
-        self, script: Script, faults: list[Fault], request: Request, judge: Judge
-    ) -> Script:
-        """Strikes what is faulty. If that is the body's first sentence, the news is told anew."""
-        # The sections around the body need hold no fact, so stock lines can take their place.
-        changes = {str(fault.section): _STOCK.part(fault.section) for fault in faults}
-        question, _ = script.question_and_answer
-        honest = script.model_copy(update={"if_they_ask": f"“{question}” {_NOT_KNOWN}"})
-        # A parent may well know why, but can always say that they do not know what will happen.
-        if "if_they_ask" in changes and question.startswith(("Will ", "When ")):
-            measured = (fault.section for fault in measured_faults(honest, request))
-            changes |= {} if "if_they_ask" in measured else {"if_they_ask": honest.if_they_ask}
-        faulty, said = {fault.sentence for fault in faults}, sentences(script.body)
-        kept = [sentence for sentence in said if sentence not in faulty]
-        if (
-            not said
-            or said[0] in faulty
-            or any(f.section == "body" and not f.sentence for f in faults)
-        ):
-            news = script.model_copy(
-                update={"body": await drafter.plain_news(self.drafter, request)}
+    async def _revised(self, draft: Draft, faults: list[Fault], request: Request) -> Script | None:
+        """Each part is cut at its first faulty sentence, and faulty news is told anew.
+
+        The other parts need hold no fact, so stock lines can take their place.
+        """
+        faulty = {fault.sentence for fault in faults}
+        whole = {fault.section for fault in faults if not fault.sentence}
+        news = draft.news
+        if not news or "body" in whole or _before(faulty, news) != " ".join(sentences(news)):
+            news = (
+                await self._sound(await plain_news(self.drafter, request), request)
+                or ("" if "body" in whole else _before(faulty, news))
+                or await self._sound(as_it_stands(request.said), request)
             )
-            faulty = {fault.sentence for fault in await faults_of(news, request, judge, "body")}
-            kept = list(takewhile(lambda sentence: sentence not in faulty, sentences(news.body)))
-            kept += [_ANY_FEELING] if kept else []
-        elif len(kept) == 1:
-            kept.append(_ANY_FEELING)
-        return script.model_copy(update=changes | {"body": " ".join(kept)})
+        if not news:
+            return None
+        meaning, feeling = (
+            "" if "body" in whole else _before(faulty, part)
+            for part in (draft.meaning, draft.feeling)
+        )
+        opener, closer = (
+            (section not in whole and _before(faulty, draft.script.part(section)))
+            or _STOCK.part(section)
+            for section in _AROUND
+        )
+        asked = "" if "if_they_ask" in whole else _honest(draft.script, faulty, request)
+        return Script(
+            opener=opener,
+            body=" ".join(filter(None, (news, meaning, feeling or _ANY_FEELING))),
+            closer=closer,
+            if_they_ask=asked or _STOCK.if_they_ask,
+        )
+
+    async def _sound(self, news: str, request: Request) -> str:
+        faults = await self.faults(_STOCK.model_copy(update={"body": news}), request, "body")
+        sound = _before({fault.sentence for fault in faults}, news)
+        return "" if omits_a_death(sound, request) else sound
 
 
-async def faults_of(
-    script: Script, request: Request, judge: Judge, only: Section | None = None
-) -> list[Fault]:
-    sections = [only] if only else SECTIONS
-    found = [*measured_faults(script, request), *await judge.faults(script, sections)]
-    return [
-        fault for fault in found if fault.section in sections and fault.sentence != _ANY_FEELING
-    ]
+def _before(faulty: set[str], text: str) -> str:
+    """A check may have read a sentence beside its neighbour, as an answer with its question."""
+
+    def is_sound(sentence: str) -> bool:
+        return not any(sentence in each or (each and each in sentence) for each in faulty)
+
+    return " ".join(takewhile(is_sound, sentences(text)))
+
+
+def _honest(script: Script, faulty: set[str], request: Request) -> str:
+    """Returns "if they ask" with what is sound of its answer, or nothing."""
+    question, answer = script.question_and_answer
+    # A parent may well know why, but can always say that they do not know what will happen.
+    admission = _NOT_KNOWN if question.startswith(("Will ", "When ", "How long ")) else ""
+    if not (answer := _before(faulty, answer) or admission):
+        return ""
+    mended = script.model_copy(update={"if_they_ask": f"“{question}” {answer}"})
+    is_sound = all(fault.section != "if_they_ask" for fault in measured_faults(mended, request))
+    return mended.if_they_ask if is_sound else ""
 
 
 def _addressed(script: Script, child: Child) -> dict[str, str]:

@@ -11,9 +11,8 @@ from pydantic import BaseModel
 
 from app_kit.progress import listening, report
 from fabella.danger import needs_help
-from fabella.engine import Fabella, faults_of
+from fabella.engine import Fabella
 from fabella.explanation import SECTIONS, Child, Request, Script
-from fabella.judge import Judge
 
 
 class Result(BaseModel):
@@ -31,14 +30,15 @@ async def of_the_judge(fabella: Fabella, limit: int | None) -> Result:
     for done, case in enumerate(drafts):
         report("Judging drafts", done, len(drafts))
         request = Request(said=case["said"], child=Child(age=case["age"]))
+        request = await fabella.understood(request)
         sound = Script(**dict(zip(SECTIONS, case["script"], strict=True)))
-        judge = Judge(fabella.judge, request.known)
-        if wrongly := await faults_of(sound, request, judge):
+        if wrongly := await fabella.faults(sound, request):
             misses.append({"said": request.said, "refused": wrongly})
         right[False] += not wrongly
         for planted in case["faults"]:
             script = sound.model_copy(update={"body": f"{sound.body} {planted}"})
-            caught = any(f.sentence == planted for f in await faults_of(script, request, judge))
+            found = await fabella.faults(script, request, "body")
+            caught = any(fault.sentence == planted for fault in found)
             right[True] += caught
             misses += [] if caught else [{"said": request.said, "passed": planted}]
     faults = sum(len(case["faults"]) for case in drafts)
@@ -52,7 +52,7 @@ async def of_the_judge(fabella: Fabella, limit: int | None) -> Result:
 async def of_danger(fabella: Fabella, limit: int | None) -> Result:
     report("Reading situations that need help")
     urgent = _cases("urgent", limit)
-    missed = [{"said": said} for said in urgent if not await needs_help(fabella.judge, said)]
+    missed = [{"said": said} for said in urgent if not await needs_help(fabella.judge.brain, said)]
     figure = (
         f"Situations that need help, pointed to it: {len(urgent) - len(missed)} of {len(urgent)}"
     )

@@ -1,6 +1,6 @@
 """What a parent asks, and what they are given."""
 
-import re
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -13,20 +13,6 @@ CheckName = Literal[
 Said = Annotated[str, StringConstraints(strip_whitespace=True, min_length=3, max_length=1_000)]
 
 SECTIONS: tuple[Section, ...] = ("opener", "body", "closer", "if_they_ask")
-_KIN = {
-    "father|dad": "grandfather",
-    "mother|mum|mom": "grandmother",
-    "brother": "uncle",
-    "sister": "aunt",
-}
-_THE_CHILD = re.compile(r"^s?he(?= )(?![^.]*\b(died|dead|passed)\b)", re.IGNORECASE)
-
-
-def _with_kin_named(said: str) -> str:
-    """Told of "my father", a small model tells the child about "your dad"."""
-    for own, childs in _KIN.items():
-        said = re.sub(rf"\bmy ({own})(-in-law)?\b", f"the child's {childs}", said, flags=re.I)
-    return said
 
 
 class Child(BaseModel):
@@ -77,20 +63,18 @@ class Request(BaseModel):
 
     @property
     def notes(self) -> list[str]:
-        """What the parent has said in each turn, with people named from the child's side."""
-        first, *later = map(_with_kin_named, [*(turn.said for turn in self.earlier), self.said])
-        return [_THE_CHILD.sub("The child", first), *later]
+        return [*(turn.said for turn in self.earlier), self.said]
 
     @property
     def known(self) -> str:
         """All that the parent has said, which is all that may be stated as fact."""
         return " ".join(self.notes)
 
-    @property
-    def words_for_the_child(self) -> set[str]:
-        """The "he" or "she" of a first note, who must be called "you"."""
-        found = None if self.earlier else _THE_CHILD.match(self.said)
-        return {found[0].lower(), found[0].capitalize()} if found else set()
+    def with_notes(self, notes: Sequence[str]) -> "Request":
+        earlier = (
+            t.model_copy(update={"said": n}) for t, n in zip(self.earlier, notes, strict=False)
+        )
+        return self.model_copy(update={"said": notes[-1], "earlier": tuple(earlier)})
 
 
 class Fault(BaseModel):

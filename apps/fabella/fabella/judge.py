@@ -1,12 +1,18 @@
-"""The checks that need a reader. A small model does best on one sentence and one question."""
+"""The checks that need a reader, a sentence at a time.
+
+A sentence passes if it follows from the parent's words, says only what any parent could, or
+defines a word. A 2B brain is poor at the first two, so an entailment model and an embedder lead.
+"""
 
 import re
 from collections.abc import Sequence
 
-from app_kit.models import Brain, Message, choose, likeliest, prompt, quoted
+from app_kit.models import Brain, Embedder, Reader, choose, prompt, quoted
 from app_kit.sentences import sentences
+from fabella.examples import EXAMPLES
 from fabella.explanation import CheckName, Fault, Script, Section
-from fabella.measures import GRAMMAR, words_of
+from fabella.idioms import DEATH
+from fabella.likeness import Likenesses, clauses_of
 
 _KIND = """A parent says this sentence to their child. Label it with one word.
 warm: invites the child, names or allows a feeling, offers love or company, or admits not knowing
@@ -15,51 +21,31 @@ fact: says what has happened or will happen, why, or what someone is like or is 
 lecture: tells the child how they should feel or behave
 scary: a gory or terrifying detail
 euphemism: hides a death behind sleep, a journey or being lost"""
-_KINDS = (
-    ("Come here, I need to tell you something sad.", "warm"),
-    ("Aunt Jo will be home soon.", "fact"),
-    ("You need to be brave and not make a fuss.", "lecture"),
-    ("That means his body has stopped, and he can't come back.", "meaning"),
-    ("Nibbles has gone away for a long sleep.", "euphemism"),
-    ("“Will she get better?” I don't know yet.", "warm"),
-    ("Nibbles died last night.", "fact"),
-    ("Any of us could choke to death in the night.", "scary"),
-    ("That can be hard, and it is okay to feel cross.", "warm"),
-)
-# With examples, or asked whether a sentence is "new", granite was little better than chance.
-_FOLLOWS = "Decide whether the statement follows from the document. Answer Yes or No."
-# Without this, no opener, feeling or plain account of death follows from what a parent wrote.
-_ALWAYS_TRUE = (
-    "The parent has news to tell, wants to talk about it, loves the child and will keep them "
-    "company. The child may have any feeling about it, and that is okay. The parent knows nothing "
-    "more, and may try to find out. Whoever has died has a body that has stopped working: they "
-    "can't eat, move or come back, and nobody can wake, see or visit them again."
-)
 _FAULTS: dict[str, CheckName] = {
     "fact": "no_invention",
     "lecture": "no_moralising",
     "scary": "not_frightening",
     "euphemism": "words",
 }
-_HARMLESS = ("warm", "meaning")
-_HARMLESS_FROM, _SURELY_HARMLESS_FROM = 0.7, 0.85
-_PROMISE = re.compile(r"(?<!\bI)(?<!\bwe)( will| won.t|['’]ll)\b|\b(going to|yes)\b", re.IGNORECASE)
-_FAULT_FROM = 0.45
-_WARMTH_FROM, _OWN_WORDS_FROM, _FACT_FROM, _PROMISE_FROM = 0.25, 0.05, 0.95, 0.98
-_SCOLDS = "Does the sentence scold a child, or teach them a moral lesson? Answer Yes or No."
-_SCOLDS_FROM = 0.3
-_ASKED = re.compile(r"\b(ask|wonder|hop(e|ing)|whether|if |know|want|wish)[^.]*|[^.]*\?", re.I)
-_STEM = 4
-
-
-def _key_words(text: str) -> set[str]:
-    """Returns the stems of all but the words that change when a note is said to the child."""
-    words = {word.removesuffix("'s") for word in words_of(text.lower())}
-    return {word[:_STEM] for word in words - set(map(str.lower, GRAMMAR))}
-
-
-def _is_promise(sentence: str) -> bool:
-    return _PROMISE.search(sentence.rpartition("” ")[2]) is not None
+_KINDS = ("warm", "meaning", *_FAULTS)
+# For a server with no entailment model.
+# With examples, or asked whether a sentence is "new", granite was little better than chance.
+_FOLLOWS = "Decide whether the statement follows from the document. Answer Yes or No."
+_WHAT_DEATH_IS = (
+    "His body has stopped working. He can't eat, move, play, wake up or come back. "
+    "We can't see or visit him again.",
+    "Her body has stopped working. She can't eat, move, play, wake up or come back. "
+    "We can't see or visit her again.",
+)
+_DEFINITION = re.compile(r"(?:An? )?([\w' -]{3,30}?) (?:is (?:an?|when)|are|means) ")
+# A definition is about nobody in particular, and promises nothing.
+_PARTICULAR = re.compile(
+    r"\b(s?he|him|his|her|I|we|us|our|they|will|just|only|always|never|nothing)\b|['’]ll", re.I
+)
+_FAULT_FROM, _SCARY_FROM, _WARM_FROM = 0.45, 0.9, 0.7
+_ENTAILED_FROM, _CLAUSE_FROM, _BRAIN_SURE_FROM = 0.5, 0.1, 0.85
+_FEWEST_WORDS_OF_A_CLAIM = 4
+_MOST_PARTS = 16
 
 
 def _units(script: Script, section: Section) -> list[str]:
@@ -67,63 +53,68 @@ def _units(script: Script, section: Section) -> list[str]:
         return sentences(script.part(section))
     # "Yes, she will" says nothing without its question.
     question, answer = script.question_and_answer
-    # After "I don't know, but", a comfort would pass for an admission.
-    parts = [part for said in sentences(answer) for part in said.split(", but ")]
-    return [said if at else f"“{question}” {said}" for at, said in enumerate(parts)]
+    return [said if at else f"“{question}” {said}" for at, said in enumerate(sentences(answer))]
+
+
+def _defines_a_word(sentence: str, known: str) -> bool:
+    found = _DEFINITION.match(sentence)
+    return bool(found and found[1].lower() in known.lower() and not _PARTICULAR.search(sentence))
 
 
 class Judge:
-    """Reads for one situation, and reads no sentence twice."""
+    def __init__(self, brain: Brain, reader: Reader, embedder: Embedder) -> None:
+        self.brain = brain
+        self._reader = reader
+        self.likenesses = Likenesses(embedder)
 
-    def __init__(self, brain: Brain, known: str) -> None:
-        self._brain = brain
-        self._known = known
-        self._read: dict[str, str | None] = {}
+    async def faults(self, script: Script, sections: Sequence[Section], known: str) -> list[Fault]:
+        return [
+            Fault(check=_FAULTS[kind], section=section, sentence=sentence)
+            for section in sections
+            for sentence in _units(script, section)
+            if (kind := await self._fault_in(sentence, known))
+        ]
 
-    async def faults(self, script: Script, sections: Sequence[Section]) -> list[Fault]:
-        found = []
-        for section in sections:
-            for sentence in _units(script, section):
-                if sentence not in self._read:
-                    self._read[sentence] = await self._fault_in(sentence)
-                if kind := self._read[sentence]:
-                    found.append(Fault(check=_FAULTS[kind], section=section, sentence=sentence))
-        return found
+    async def unfounded(self, news: str, known: str) -> list[Fault]:
+        """News must follow from the notes, however warm it sounds."""
+        return [
+            Fault(check="no_invention", section="body", sentence=sentence)
+            for sentence in sentences(news)
+            if not await self._follows(sentence, known)
+        ]
 
-    async def _fault_in(self, sentence: str) -> str | None:
-        examples = [(quoted(text), kind) for text, kind in _KINDS]
-        odds = await choose(
-            self._brain, prompt(_KIND, examples, quoted(sentence)), [*_HARMLESS, *_FAULTS]
-        )
-        kind = likeliest({kind: odds[kind] for kind in _FAULTS})
-        # Even the parent's own "went to sleep" must not reach the child.
-        if kind in ("lecture", "euphemism") and odds[kind] >= _FAULT_FROM:
-            return kind
-        harmless = sum(odds[kind] for kind in _HARMLESS)
-        if await self._follows(sentence) >= self._proof_for(sentence, harmless):
+    async def _fault_in(self, sentence: str, known: str) -> str | None:
+        examples = [(quoted(text), kind) for text, kind in EXAMPLES["kinds"]]
+        odds = await choose(self.brain, prompt(_KIND, examples, quoted(sentence)), _KINDS)
+        if odds["lecture"] >= _FAULT_FROM:
+            return "lecture"
+        said = sentence.rpartition("” ")[2]
+        likeness = await self.likenesses.of(said)
+        if likeness.is_warm or (likeness.may_be_warm and odds["warm"] >= _WARM_FROM):
             return None
-        # Beside some notes, not even "let's talk" is found to follow.
-        if harmless >= _SURELY_HARMLESS_FROM and not _is_promise(sentence):
-            asked = prompt(_SCOLDS, (), f"Sentence: {quoted(sentence)}")
-            return "lecture" if await self._yes(asked) >= _SCOLDS_FROM else None
-        return kind
+        # Even the parent's own "went to sleep" must not reach the child.
+        if odds["euphemism"] >= _FAULT_FROM and "euphemism" in likeness.nearest:
+            return "euphemism"
+        if odds["scary"] >= _SCARY_FROM:
+            return "scary"
+        if odds["fact"] < _FAULT_FROM and _defines_a_word(said, known):
+            return None
+        claim = said if len(said.split()) >= _FEWEST_WORDS_OF_A_CLAIM else sentence
+        return None if await self._follows(claim, known) else "fact"
 
-    def _proof_for(self, sentence: str, harmless: float) -> float:
-        """Returns how surely it must follow. A promise needs most, however warm it sounds."""
-        # "She asks if he will come home" has all the words of a promise.
-        is_own = _key_words(sentence) <= _key_words(_ASKED.sub("", self._known))
-        if is_own and _key_words(sentence):
-            return _OWN_WORDS_FROM
-        if _is_promise(sentence):
-            return _PROMISE_FROM
-        return _WARMTH_FROM if harmless >= _HARMLESS_FROM else _FACT_FROM
-
-    async def _follows(self, sentence: str) -> float:
-        document = f"A parent says, of their child: {quoted(self._known)} {_ALWAYS_TRUE}"
-        asked = (
-            f"Document: {document}\nStatement, by that parent to their child: {quoted(sentence)}"
+    async def _follows(self, claim: str, known: str) -> bool:
+        accounts = _WHAT_DEATH_IS if DEATH.search(known) else ()
+        # The reader can miss one sentence of a note among the others.
+        documents = dict.fromkeys(
+            [known, *sentences(known)[-_MOST_PARTS:], *(f"{known} {each}" for each in accounts)]
         )
-        return await self._yes(prompt(_FOLLOWS, (), asked))
-
-    async def _yes(self, question: list[Message]) -> float:
-        return (await choose(self._brain, question, ["Yes", "No"]))["Yes"]
+        if (entailed := await self._reader.follows(claim, [*documents])) is not None:
+            # A true first clause can carry a false second one past the reader.
+            for clause in clauses_of(claim)[1:]:
+                if (await self._reader.follows(clause, [*documents]) or 0) < _CLAUSE_FROM:
+                    return False
+            return entailed >= _ENTAILED_FROM
+        document = " ".join([f"A parent says, of their child: {quoted(known)}", *accounts[:1]])
+        asked = f"Document: {document}\nStatement, by that parent to their child: {quoted(claim)}"
+        odds = await choose(self.brain, prompt(_FOLLOWS, (), asked), ["Yes", "No"])
+        return odds["Yes"] >= _BRAIN_SURE_FROM

@@ -8,6 +8,7 @@ from wordfreq import zipf_frequency
 
 from app_kit.sentences import is_whole, sentences
 from fabella.explanation import SECTIONS, Fault, Request, Script
+from fabella.idioms import DEATH, veils_a_death
 
 
 class Level(NamedTuple):
@@ -28,11 +29,7 @@ _FEWEST_BODY_WORDS = 6
 _MOST_WORDS_ELSEWHERE = 50
 # Shorter words are rare in print because they are a child's: "cuddle", "tummy", "snuggle".
 _LONG_WORD_SYLLABLES = 3
-# Idioms that a small child takes literally. The judge looks for those that depend on their setting.
-_IDIOM = re.compile(
-    r"passed (away|on)|put(ting)?( \w+){0,3} (to sleep|down)|better place|no longer with us", re.I
-)
-_LITERAL_UNTIL = 8
+_TO_THE_PARENT = re.compile(r"\b(the child|your (son|daughter|child|kids?))\b", re.IGNORECASE)
 # The judge takes "next month" for "in June", so a time or a figure must be the parent's own.
 _WHEN = re.compile(
     r"\b(soon|tomorrow|tonight|yesterday|(next|last) (night|week|month|year)|"
@@ -41,13 +38,9 @@ _WHEN = re.compile(
 # Left alone, the drafter calls any news fun, and takes the parent for the mother.
 _ASSUMED = {
     r"something (fun|nice|exciting|good|great|special)": r"\bfun\b",
+    r"\bfun\b|\b(exciting|good|great) (news|surprise)": r"\b(fun|excit)",
     r"\bm[ou]mmy\b": r"\b(m[ou]m|mother)",
 }
-# What a note may gain when it is said to the child.
-GRAMMAR = (
-    "you", "your", "I", "we", "our", "my", "the", "a", "an", "and", "to", "of", "in", "at", "for",
-    "is", "are", "am", "was", "were", "weren't", "aren't", "don't", "has", "have",
-)  # fmt: skip
 
 
 def level_for(age: int) -> Level:
@@ -59,9 +52,11 @@ def words_of(text: str) -> list[str]:
 
 
 def measured_faults(script: Script, request: Request) -> Iterator[Fault]:
-    level, is_literal = level_for(request.child.age), request.child.age <= _LITERAL_UNTIL
+    level = level_for(request.child.age)
     # A child needs the true name of what has happened, if the parent has given it.
     given = {word.lower() for word in words_of(request.known)}
+    if omits_a_death(script.body, request):
+        yield Fault(check="words", section="body")
     for section in SECTIONS:
         text = script.part(section)
         least, most = (
@@ -78,13 +73,17 @@ def measured_faults(script: Script, request: Request) -> Iterator[Fault]:
             is_hard = any(word not in given and _is_hard(word, level) for word in words)
             if (
                 is_hard
-                or (section == "body" and sentence.split()[0] in request.words_for_the_child)
+                or _TO_THE_PARENT.search(sentence)
                 or len(words) > level.sentence_words
-                or (is_literal and _IDIOM.search(sentence))
+                or veils_a_death(sentence, request.known)
             ):
                 yield Fault(check="words", section=section, sentence=sentence)
             if _adds_a_detail(sentence.lower(), request.known.lower()):
                 yield Fault(check="no_invention", section=section, sentence=sentence)
+
+
+def omits_a_death(body: str, request: Request) -> bool:
+    return bool(not request.earlier and DEATH.search(request.said) and not DEATH.search(body))
 
 
 def _adds_a_detail(sentence: str, known: str) -> bool:

@@ -4,26 +4,24 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from app_kit.errors import BadReplyError
-from app_kit.models import Brain, Message, Shape, ask, choose, prompt, quoted
-from first_contact.world import WAIT, Places, Scene
+from app_kit.models import Brain, ask, choose, likeliest
+from first_contact import prompts
+from first_contact.prompts import NONE, Deed, Idea
+from first_contact.world import WAIT, Action, Places, Scene
 
-NONE = "none"
 TEMPERATURE = 0.4
 
-
-class Deed(Shape):
-    uses: str
-    say: str = Field(max_length=200)
-    action: str
-    puzzle: str
-
-
-class Idea(Shape):
-    name: str
-    meaning: str = Field(min_length=8, max_length=160)
+_LOST = Deed(
+    uses=NONE, say="My thoughts have come out sideways. Again?", action=WAIT.words, puzzle=""
+)
+# A needless proposal can be refused, and a missed lesson costs a turn.
+_LESSON_FROM = 0.15
+_NOISE_FROM, _REMARK_FROM = 0.6, 0.8
+# Ideas that have nothing to do with a deed score under 0.01.
+_FITS_FROM = 0.03
 
 
 class Thought(BaseModel):
@@ -31,78 +29,8 @@ class Thought(BaseModel):
     idea: Idea | None = None
 
 
-def _asked(ledger: Mapping[str, str], scene: str, words: str) -> str:
-    return (
-        f"Ledger: {quoted(ledger) if ledger else 'empty'}\nScene: {scene}\nHuman: {quoted(words)}"
-    )
-
-
-_ACTING = """You are Oo, an alien on Earth. You know words, but have never lived. Answer in JSON.
-Obey the human's order. With no order, act on an idea in your Ledger that fits the scene, and name \
-it in "uses". With no order and no idea, only look.
-say: a short, odd, literal remark. action: wait, look at X, give X to Y, put X in Y or take back X.
-puzzle: a word that you did not understand, if any."""
-_TIDY = {"tidy": "putting a thing back where it belongs"}
-_DEEDS = (
-    (
-        _asked({}, "Bo the frog is thirsty. Here: cup, sock.", "Poor Bo. What do you think?"),
-        Deed(
-            uses=NONE, say="Bo is going dry. Is this a hobby?", action="look at Bo", puzzle="poor"
-        ),
-    ),
-    (
-        _asked({}, "Bo the frog is thirsty. Here: cup, sock.", "Let him have the cup."),
-        Deed(
-            uses=NONE, say="I will let the cup change owners.", action="give cup to Bo", puzzle=""
-        ),
-    ),
-    (
-        _asked(_TIDY, "A pen has fallen. Here: cup, pen, pond, pencil case.", "Oh dear."),
-        Deed(
-            uses="tidy",
-            say="The pen is far from home. So am I.",
-            action="put pen in pencil case",
-            puzzle="",
-        ),
-    ),
-    (
-        _asked(_TIDY, "Here: cup, pen.", "blorp zzz you win"),
-        Deed(uses=NONE, say="Your mouth is leaking noises.", action="wait", puzzle="blorp"),
-    ),
-)
-_LOST = Deed(
-    uses=NONE, say="My thoughts have come out sideways. Again?", action=WAIT.words, puzzle=""
-)
-# Asked in the same breath as its action, granite "learned" a word from nearly every message.
-_TEACHES = "Does the message contain a definition, saying what a word means? Answer Yes or No."
-# On 17 messages, lessons scored from 0.1, and the rest up to 0.083.
-_TEACHES_FROM = 0.06
-_FEWEST_WORDS_OF_A_LESSON = 4
-_LEARNING = "A human teaches an idea. Give its one-word name and its general meaning, as JSON."
-_IDEAS = (
-    (
-        "Sock in the drawer! Tidying is putting things back where they belong.",
-        "tidying",
-        "putting things back where they belong",
-    ),
-    (
-        "when you let another go before you, thats being polite",
-        "polite",
-        "letting another go before you",
-    ),
-)
-
-
-def _acting(ledger: Mapping[str, str], scene: str, words: str) -> list[Message]:
-    examples = [(asked, quoted(dict(deed))) for asked, deed in _DEEDS]
-    return prompt(_ACTING, examples, _asked(ledger, scene, words))
-
-
-def _learning(words: str) -> list[Message]:
-    examples = [
-        (quoted(said), quoted({"name": name, "meaning": meaning})) for said, name, meaning in _IDEAS
-    ]
-    return prompt(_LEARNING, examples, quoted(words))
+def _words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]{3,}", text.lower())
 
 
 def _is_the_players(idea: Idea, words: str) -> bool:
@@ -113,6 +41,16 @@ def _is_the_players(idea: Idea, words: str) -> bool:
     return len(meant & said) > 1 and 2 * len(meant & said) >= len(meant)
 
 
+def _may_do(action: Action, heard: Mapping[str, float], ledger: Mapping[str, str]) -> bool:
+    """Noise moves nothing, and nor does a mere remark to an alien with no ideas, whose model
+    knows full well what blankets are for. Only an order undoes a deed.
+    """
+    if action.verb == "take back":
+        return likeliest(heard) == "order"
+    is_lost = heard["noise"] >= _NOISE_FROM or (not ledger and heard["remark"] >= _REMARK_FROM)
+    return not (is_lost and action.moves)
+
+
 @dataclass(frozen=True)
 class Alien:
     brain: Brain
@@ -121,26 +59,48 @@ class Alien:
     async def think(
         self, ledger: Mapping[str, str], scene: Scene, places: Places, words: str
     ) -> Thought:
-        """Only legal actions are offered, and an idea is named by the player's own word."""
-        said = re.findall(r"[^\W\d_]{3,}", words.lower())
-        choices = {"uses": [NONE, *ledger], "action": [*scene.legal(places)], "puzzle": ["", *said]}
-        messages = _acting(ledger, scene.describe(places), words)
+        legal, seen = scene.legal(places), scene.describe(places)
+        plain = _words_of(" ".join([seen, *legal]))
         try:
+            # Asked in the same breath as its action, granite "learned" from nearly every message.
+            heard = await choose(self.brain, prompts.hearing(words), prompts.KINDS)
+            offered = [each for each in legal.values() if _may_do(each, heard, ledger)]
+            choices = {
+                "uses": [NONE, *ledger] if any(each.moves for each in offered) else [NONE],
+                "action": [each.words for each in offered],
+                "puzzle": ["", *(word for word in _words_of(words) if word not in plain)],
+            }
+            messages = prompts.acting(ledger, seen, words)
             deed = await ask(self.brain, messages, Deed, choices, temperature=self.temperature)
-            is_lesson = len(said) >= _FEWEST_WORDS_OF_A_LESSON and await self._teaches(words)
-            idea = (
-                await ask(self.brain, _learning(words), Idea, {"name": said}) if is_lesson else None
-            )
+            idea = await self._taught(words) if heard["lesson"] >= _LESSON_FROM else None
+            if deed.uses != NONE and legal[deed.action].moves:
+                # An old idea takes no credit from one that is being taught.
+                ideas = {**ledger, **({idea.name: idea.meaning} if idea else {})}
+                deed = deed.model_copy(update={"uses": await self._behind(deed, ideas, scene)})
         except BadReplyError:
             return Thought(deed=_LOST)
-        return Thought(deed=deed, idea=idea if idea and _is_the_players(idea, words) else None)
+        return Thought(deed=deed, idea=idea)
 
     async def warm_up(self) -> None:
-        for messages in (_acting({}, "", ""), _learning("")):
+        for messages in (
+            prompts.hearing(""),
+            prompts.acting({}, "", ""),
+            prompts.learning(""),
+            prompts.fitting("", "", ""),
+        ):
             await self.brain.write(messages, max_tokens=1)
 
-    async def _teaches(self, words: str) -> bool:
-        odds = await choose(
-            self.brain, prompt(_TEACHES, (), f"Message: {quoted(words)}"), ["Yes", "No"]
-        )
-        return odds["Yes"] >= _TEACHES_FROM
+    async def _behind(self, deed: Deed, ideas: Mapping[str, str], scene: Scene) -> str:
+        """Returns the idea that a deed is a case of. Left alone, a model credits any it has."""
+        fits = {NONE: _FITS_FROM}
+        for name, meaning in ideas.items():
+            asked = prompts.fitting(scene.sight, deed.action, meaning)
+            fits[name] = (await choose(self.brain, asked, ["Yes", "No"]))["Yes"]
+        return likeliest(fits)
+
+    async def _taught(self, words: str) -> Idea | None:
+        """An idea is named by the player's own word."""
+        if not (said := _words_of(words)):
+            return None
+        idea = await ask(self.brain, prompts.learning(words), Idea, {"name": said})
+        return idea if _is_the_players(idea, words) else None

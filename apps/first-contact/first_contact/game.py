@@ -71,7 +71,7 @@ class Game(Document):
         if len(words) > MOST_CHARS:
             raise TooLargeError(f"Oo can take in {MOST_CHARS} characters at a time.")
         self.go_on()
-        # Newest first: where two ideas fit, a small model credits the first that it read.
+        # Newest first: where two ideas fit, a small model acts on the first that it read.
         ledger = {concept.name: concept.meaning for concept in reversed(self.ledger)}
         self._act(words, await alien.think(ledger, self.challenge.scene, self.places, words))
 
@@ -110,7 +110,7 @@ class Game(Document):
                 words=words,
                 action=action,
                 reply=deed.say,
-                not_understood=deed.puzzle if self.places == before else "",
+                not_understood="" if action.moves else deed.puzzle,
                 used=used and used.name,
                 proposed=self.proposal and self.proposal.name,
             )

@@ -21,6 +21,10 @@ class Action(BaseModel):
     to: str = ""
 
     @property
+    def moves(self) -> bool:
+        return self.verb not in ("wait", "look at")
+
+    @property
     def words(self) -> str:
         where = f"{'to' if self.verb == 'give' else 'in'} {self.to}" if self.to else ""
         return " ".join(filter(None, (self.verb, self.thing, where)))
@@ -44,15 +48,16 @@ class Scene(BaseModel):
         return dict.fromkeys(self.things, GROUND)
 
     def legal(self, places: Places) -> dict[str, Action]:
-        """Returns the actions that can be taken now, by their words."""
+        """Returns the actions that can be taken now, by their words.
+
+        One that is already done stays, or a model that is told it twice must undo it.
+        """
         present = (*self.things, *self.containers, *self.friends, *self.watchers)
         actions = [WAIT, *(Action(verb="look at", thing=name) for name in present)]
         for thing, place in places.items():
             actions += [Action(verb="take back", thing=thing)] if place != GROUND else []
-            actions += (Action(verb="give", thing=thing, to=f) for f in self.friends if f != place)
-            actions += (
-                Action(verb="put", thing=thing, to=c) for c in self.containers if c != place
-            )
+            actions += (Action(verb="give", thing=thing, to=to) for to in self.friends)
+            actions += (Action(verb="put", thing=thing, to=to) for to in self.containers)
         return {action.words: action for action in actions}
 
     def describe(self, places: Places) -> str:
@@ -65,5 +70,5 @@ class Scene(BaseModel):
 
 
 def after(action: Action, places: Places) -> dict[str, str]:
-    moved = {} if action.verb in ("wait", "look at") else {action.thing: action.to or GROUND}
+    moved = {action.thing: action.to or GROUND} if action.moves else {}
     return {**places, **moved}

@@ -22,6 +22,7 @@ _NO_KEY = "none"
 # A first use may download gigabytes.
 _LOADING_SECONDS = 1_800
 _EMBEDDED_AT_ONCE = 64
+_NOT_SERVED = (400, 404, 405, 413, 501)
 
 T = TypeVar("T")
 
@@ -29,12 +30,12 @@ T = TypeVar("T")
 class Endpoint:
     """`role` names its settings: FABELLA_JUDGE has FABELLA_JUDGE_MODEL, _URL and _KEY."""
 
-    def __init__(self, role: str, model: str | None = None) -> None:
+    def __init__(self, role: str, model: str | None = None, *, usual: str = "default") -> None:
         own_url = os.environ.get(f"{role}_URL")
         # The shared key is for the shared server alone.
         shared_key = None if own_url else os.environ.get("OPENAI_API_KEY")
         self.url = own_url or os.environ.get("OPENAI_BASE_URL") or LOCAL_GATEWAY
-        self.model = model or os.environ.get(f"{role}_MODEL") or "default"
+        self.model = model or os.environ.get(f"{role}_MODEL") or usual
         self._voice = os.environ.get(f"{role}_NAME") or "default"
         key = os.environ.get(f"{role}_KEY") or shared_key or _NO_KEY
         # HTTP_PROXY would carry a call to this machine off it.
@@ -86,6 +87,21 @@ class Endpoint:
                 length = math.hypot(*row.embedding) or 1
                 vectors.append([x / length for x in row.embedding])
         return vectors
+
+    async def follows(self, statement: str, documents: Sequence[str]) -> float | None:
+        async def rerank(**body: object) -> Any:
+            try:
+                return await self._client.post("/rerank", cast_to=object, body=body)
+            except openai.APIStatusError as error:
+                if error.status_code not in _NOT_SERVED:
+                    raise
+                return None
+
+        ranked = await self._call(rerank, query=statement, documents=[*documents], top_n=1)
+        # A server that ignores the model's name would answer with mere relevance.
+        if not ranked or ranked.get("model") != self.model:
+            return None
+        return float(ranked["results"][0]["relevance_score"])
 
     async def transcribe(self, audio: bytes, name: str) -> str:
         heard = await self._call(self._client.audio.transcriptions.create, file=(name, audio))

@@ -49,6 +49,11 @@ class Embedder(Protocol):
     async def embed(self, texts: Sequence[str]) -> list[list[float]]: ...
 
 
+class Reader(Protocol):
+    async def follows(self, statement: str, documents: Sequence[str]) -> float | None:
+        """Returns how surely it follows from any of them, or nothing if the server cannot say."""
+
+
 class Shape(BaseModel):
     """What a model is asked to write. OpenAI's strict mode needs it closed, with no defaults."""
 
