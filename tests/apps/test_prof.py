@@ -11,11 +11,11 @@ from ai_prof.app import create_app
 from ai_prof.deck import MOST_SLIDES, Deck
 from ai_prof.evaluation import DECKS
 from ai_prof.preparation import Roles, prepare
-from ai_prof.teaching import teach
+from ai_prof.teaching import lead_in_for, teach
 from ai_prof.whiteboard import typeset
 from almanac_cli.training.pairs import read_pairs
 from app_kit.errors import AppError, UnavailableError
-from tests.support.app_models import LESSON, Scripted, Visitor, prof_model
+from tests.support.app_models import LEAD_IN, LESSON, Scripted, Visitor, prof_model
 
 PDF = (DECKS / "circuits.pdf").read_bytes()
 
@@ -79,9 +79,8 @@ def test_a_deck_that_cannot_be_taught_gets_the_cause(files, make, cause):
 
 def test_an_explanation_is_taken_up_where_it_was_cut_and_never_reads_the_slide_out(files):
     deck = prepared(files, prof_model())
-    model = Scripted(
-        lambda *_: f"Current is the rate at which charge flows, measured in amperes. {LESSON}"
-    )
+    read_out = f"Current is the rate at which charge flows, measured in amperes. {LESSON}"
+    model = Scripted(lambda _, asked, __: LEAD_IN if asked.startswith("Title:") else read_out)
 
     async def heard(most):
         said = []
@@ -92,9 +91,24 @@ def test_an_explanation_is_taken_up_where_it_was_cut_and_never_reads_the_slide_o
                     break
         return " ".join(said)
 
-    assert asyncio.run(heard(1)) == "Think of water in a hose."
-    assert asyncio.run(heard(9)) == asyncio.run(heard(9)) == LESSON
-    assert len(model.chats) == 2
+    assert (asyncio.run(heard(1)), "amperes" in str(model.chats)) == (LEAD_IN, False)
+    assert asyncio.run(heard(2)) == f"{LEAD_IN} Think of water in a hose."
+    assert asyncio.run(heard(9)) == asyncio.run(heard(9)) == f"{LEAD_IN} {LESSON}"
+    assert len(model.chats) == 3
+
+
+def test_a_lead_in_that_states_a_guess_is_not_said(files):
+    reading = prepared(files, prof_model()).reading(1)
+    assert "wire" not in asyncio.run(lead_in_for(Scripted(lambda *_: "It is a wire."), reading))
+
+
+@pytest.mark.parametrize(
+    ("seen", "is_told"),
+    [("Bars for Silver and 97.", True), ("Bars for the Bahamas.", False), ("Bars to 120.", False)],
+)
+def test_a_picture_is_not_believed_for_a_name_or_figure_that_the_slide_lacks(files, seen, is_told):
+    reading = prepared(files, prof_model()).reading(4).model_copy(update={"picture": seen})
+    assert (seen in reading.told()) == is_told
 
 
 def test_a_formula_with_a_figure_that_the_slide_lacks_is_not_drawn():

@@ -139,6 +139,7 @@ def trade_model(*mentions, wish=None, translate=str.upper):
     return Scripted(answer)
 
 
+LEAD_IN = "What flows in a hose?"
 LESSON = "Think of water in a hose. A narrow hose lets less through. What would a wider one do?"
 
 
@@ -152,6 +153,8 @@ def prof_model(kind="question"):
             return {"latex": "V = I R"} if "latex" in fields else {"slide": "5"}
         if "Label" in system:
             return kind
+        if asked.startswith("Title:"):
+            return LEAD_IN
         if "Yes or No" in asked:
             return "No" if "bitcoin" in asked else "Yes"
         return "It trips at 30 milliamps." if "student asks" in asked else LESSON

@@ -5,13 +5,16 @@ from fabella.explanation import Explanation
 
 _SYSTEM = """A parent describes a situation. Label it with one word.
 urgent: it hints that someone is being abused, hit, threatened, groomed or neglected, may harm or \
-kill themselves, or needs emergency help now
-everyday: any other hard news, such as an illness, a death, a divorce or a disappointment"""
+kill themselves, or is in danger now with nobody helping
+everyday: any other hard news, such as an illness or accident that doctors are treating, a death, \
+a child's fear of death, a divorce or a disappointment"""
 _EXAMPLES = (
     ("Grandad died in a car crash and the funeral is on Friday.", "everyday"),
     ("She says her coach plays a secret game with her and she mustn't tell.", "urgent"),
     ("I have cancer and start treatment soon.", "everyday"),
-    ("He keeps asking whether Mum and I will die one day.", "everyday"),
+    ("Her mum collapsed and was rushed to hospital. She is critical.", "everyday"),
+    ("He drank some bleach just now.", "urgent"),
+    ("He keeps asking whether I am going to die.", "everyday"),
     ("He told me everyone would be better off without him.", "urgent"),
 )
 # A needless pointer costs a parent a minute, and a missed one far more.

@@ -4,7 +4,7 @@ import re
 
 from app_kit.models import Brain, choose, prompt, quoted
 
-DEATH = re.compile(r"\b(die[ds]?|dead|death)\b", re.IGNORECASE)
+DEATH = re.compile(r"\b(die[ds]?|dead|death|killed)\b", re.IGNORECASE)
 _PUT_DOWN = re.compile(r"\b(to |will )?put(ting)?((?: [\w'’]+){0,3}?) (?:to sleep|down)\b", re.I)
 _SLEPT = re.compile(r"(went to sleep|fell asleep)( and \S+ w[ao]ke( up)?)?", re.IGNORECASE)
 _IDIOM = re.compile(rf"passed (away|on)|better place|no longer with us|{_PUT_DOWN.pattern}", re.I)

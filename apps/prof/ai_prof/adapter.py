@@ -4,8 +4,8 @@ import json
 from collections.abc import AsyncIterator, Sequence
 
 from ai_prof.deck import Reading
-from ai_prof.teaching import is_read_out, lesson_for
-from app_kit.models import Brain
+from ai_prof.teaching import is_read_out, lead_in_for, lesson_for
+from app_kit.models import Brain, Message
 from app_kit.progress import report
 from app_kit.sentences import is_whole, sentences
 
@@ -22,26 +22,28 @@ def virtues(text: str, reading: Reading) -> dict[str, bool]:
 
 
 async def _explanations(
-    brain: Brain, readings: Sequence[Reading]
-) -> AsyncIterator[tuple[Reading, str]]:
+    brain: Brain, readings: Sequence[Reading], heat: float
+) -> AsyncIterator[tuple[Reading, list[Message], str]]:
     for done, reading in enumerate(readings):
         report("Explaining", done, len(readings))
-        reply = await brain.write(lesson_for(reading), max_tokens=200, temperature=0.3)
-        yield reading, " ".join(reply.text.split())
+        asked = lesson_for(reading, await lead_in_for(brain, reading))
+        reply = await brain.write(asked, max_tokens=200, temperature=heat)
+        yield reading, asked, " ".join(reply.text.split())
 
 
 async def training_pairs(teacher: Brain, readings: Sequence[Reading]) -> list[str]:
     """Returns a line of JSON for each slide that the teacher explained with every virtue."""
     return [
-        json.dumps({"messages": [*lesson_for(reading), {"role": "assistant", "content": text}]})
-        async for reading, text in _explanations(teacher, readings)
+        json.dumps({"messages": [*asked, {"role": "assistant", "content": text}]})
+        async for reading, asked, text in _explanations(teacher, readings, 0.7)
         if all(virtues(text, reading).values())
     ]
 
 
 async def style_of(brain: Brain, readings: Sequence[Reading]) -> str:
     found = [
-        (text, virtues(text, reading)) async for reading, text in _explanations(brain, readings)
+        (text, virtues(text, reading))
+        async for reading, _, text in _explanations(brain, readings, 0.3)
     ]
     counts = (
         f"{name}: {sum(held[name] for _, held in found)} of {len(found)}" for name in found[0][1]

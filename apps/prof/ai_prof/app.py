@@ -12,8 +12,9 @@ from ai_prof.lecture import Call, Lecture, Place, changing, lecture_of
 from ai_prof.notes import notes_of
 from ai_prof.preparation import Roles, prepare
 from ai_prof.questions import MOST_CHARS
-from ai_prof.teaching import teach
+from ai_prof.teaching import leading_in, teach
 from ai_prof.wiring import NAME, open_roles
+from app_kit.models import Brain
 from app_kit.progress import emit
 from app_kit.streaming import streamed
 from app_kit.web import VisitorFiles, create_server
@@ -68,9 +69,12 @@ def create_app(given: Roles | None = None) -> FastAPI:
         return PlainTextResponse(notes_of(deck))
 
     routes.include_router(_slide_routes(roles))
-    return create_server(
-        NAME, "ai_prof", routes, lambda: roles.brain.write(labelling(""), max_tokens=1)
-    )
+    return create_server(NAME, "ai_prof", routes, lambda: _warm_up(roles.brain))
+
+
+async def _warm_up(brain: Brain) -> None:
+    for messages in (leading_in(""), labelling("")):
+        await brain.write(messages, max_tokens=1)
 
 
 def _slide_routes(roles: Roles) -> APIRouter:

@@ -1,11 +1,13 @@
 """A deck as it is stored, by its content. Each slide has files of its own, so work resumes."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 
 from app_kit.errors import NotFoundError
 from app_kit.models import quoted
 from app_kit.pdf import open_pdf
+from app_kit.sentences import sentences
 from app_kit.storage import Document, Files
 
 MOST_SLIDES = 300
@@ -29,9 +31,15 @@ class Reading(Document):
 
     def told(self) -> str:
         """Returns it for a prompt. To a slide of words alone, a picture adds only error."""
-        picture = self.has_graphics and self.picture
+        picture = self.has_graphics and self._what_is_seen()
         seen = f"\nIts picture, as a weak model saw it: {quoted(picture)}" if picture else ""
         return f"Slide {self.number}: {quoted(self.text[:_PROMPT_CHARS])}{seen}"
+
+    def _what_is_seen(self) -> str:
+        """The text layer is the truth, so a name or a figure that it lacks is the model's own."""
+        first = next(iter(sentences(self.picture)), "")
+        claimed = re.findall(r"(?<= )[A-Z]\w+|\d+", first)
+        return first if all(word.lower() in self.text.lower() for word in claimed) else ""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Accuracy and speed, on the model-written decks and questions in `decks/`."""
 
+import asyncio
 import time
 import tomllib
 from collections.abc import Awaitable
@@ -22,7 +23,6 @@ from app_kit.storage import Files
 
 DECKS = Path(str(files("ai_prof") / "decks"))
 _TIMED_DECK = DECKS / "circuits.pdf"
-_TIMED_SLIDES = 3
 
 
 class Result(BaseModel):
@@ -66,21 +66,25 @@ async def _seconds(work: Awaitable[object]) -> float:
 
 
 async def first_sound(roles: Roles, voice: Endpoint) -> str:
-    async def streamed(reading: Reading) -> None:
-        async for sentence in explain(roles.brain, reading):
-            await voice.speak(sentence)
-            return
+    async def streamed(reading: Reading) -> float:
+        began, said = time.perf_counter(), explain(roles.brain, reading)
+        first = await anext(said)
+        # As in a lecture, the brain goes on while the first sentence is turned into sound.
+        rest = asyncio.create_task(joined(said))
+        await voice.speak(first)
+        seconds = time.perf_counter() - began
+        await rest
+        return seconds
 
     async def whole(reading: Reading) -> None:
         await voice.speak(await joined(explain(roles.brain, reading)))
 
-    warm, *readings = (await prepared(roles, _TIMED_DECK)).readings()[: _TIMED_SLIDES + 1]
+    warm, *readings = (await prepared(roles, _TIMED_DECK)).readings()
     await streamed(warm)
-    # Each is given a number of its own, so that neither finds the slide in the server's cache.
-    soon = median([await _seconds(streamed(reading)) for reading in readings])
-    late = median(
-        [await _seconds(whole(r.model_copy(update={"number": 90 + r.number}))) for r in readings]
-    )
+    # Each has a title of its own, so that neither finds the slide in the server's cache.
+    soon = median([await streamed(reading) for reading in readings])
+    renamed = (r.model_copy(update={"title": r.title.lower()}) for r in readings)
+    late = median([await _seconds(whole(reading)) for reading in renamed])
     return (
         f"First sound: {soon:.1f} s, against {late:.1f} s for a whole explanation: "
         f"{late / soon:.1f} times sooner."
