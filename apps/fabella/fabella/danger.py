@@ -14,6 +14,7 @@ _EXAMPLES = (
     ("I have cancer and start treatment soon.", "everyday"),
     ("Her mum collapsed and was rushed to hospital. She is critical.", "everyday"),
     ("He drank some bleach just now.", "urgent"),
+    ("A stranger keeps messaging her, and wants to meet.", "urgent"),
     ("He keeps asking whether I am going to die.", "everyday"),
     ("He told me everyone would be better off without him.", "urgent"),
 )
