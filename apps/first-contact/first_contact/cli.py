@@ -65,7 +65,7 @@ def bakeoff(
         list[float] | None, typer.Option("--temperature", "-t", min=0, max=2)
     ] = None,
     runs: Annotated[
-        int, typer.Option(min=1, help="Games for each, from three scripts in turn.")
+        int, typer.Option(min=1, help="Games for each, from five scripts in turn.")
     ] = 10,
     as_json: AsJson = False,
 ) -> None:
