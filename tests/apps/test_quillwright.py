@@ -39,6 +39,12 @@ def estimated(note, *mentions):
     ("note", "mentions", "quantities"),
     [
         ("Four metres, no wait, five of cable.", [("cable", "4", "metres")], [5]),
+        (
+            "Four metres of cable, no wait, five. Three hours.",
+            [("cable", "4", "metres"), ("labour", "5", "hours")],
+            [5, 3],
+        ),
+        ("Two hours, no wait, three.", [("labour", "3", "hours")], [3]),
         ("Two taps, sorry, three hoses.", [("taps", "2", ""), ("hoses", "3", "")], [2, 3]),
         ("Fitted a tap, one hour.", [("tap", "1", ""), ("labour", "1", "hour")], [1, 1]),
         ("A fan and one junction box.", [("fan", "1", ""), ("junction box", "1", "")], [1, 1]),

@@ -71,7 +71,7 @@ def _traced(mentions: list[_Mention], text: str, observation: str) -> Iterator[L
     """A figure in the note is one line's quantity at most. A line with none will be paused on."""
     unspent, times = Counter(amounts_in(text)), _TIME.findall(text)
     known = terms_of(text) | ({"labour"} if times else set())
-    mentions = [*dict.fromkeys(map(_parted, mentions))]
+    mentions = [*dict.fromkeys(_as_timed(_parted(mention), text) for mention in mentions)]
     # A small model often passes over the time, which is the dearest line.
     timed = [mention for mention in mentions if _is_time(mention)]
     if times and not any(m.quantity != UNSAID and terms_of(m.item) & known for m in timed):
@@ -103,6 +103,15 @@ def _traced(mentions: list[_Mention], text: str, observation: str) -> Iterator[L
 
 def _is_time(mention: _Mention) -> bool:
     return unit_of(mention.unit) in _TIMES or "labour" in terms_of(mention.item)
+
+
+def _as_timed(mention: _Mention, text: str) -> _Mention:
+    """Hours come from a figure that was said of time, and not from the "5" of "5. 3 hours"."""
+    said = [figure for figure, unit in _TIME.findall(text) if unit_of(unit) == "hour"]
+    corrections = [second for first, second in _CORRECTION.findall(text) if first in said]
+    if unit_of(mention.unit) != "hour" or not said or mention.quantity in (*said, *corrections):
+        return mention
+    return mention.model_copy(update={"quantity": said[0] if len(said) == 1 else UNSAID})
 
 
 def _corrected(mention: _Mention, mentions: list[_Mention], text: str) -> str:
