@@ -105,15 +105,16 @@ class Judge:
     async def _follows(self, claim: str, known: str) -> bool:
         accounts = _WHAT_DEATH_IS if DEATH.search(known) else ()
         # The reader can miss one sentence of a note among the others.
-        documents = dict.fromkeys(
-            [known, *sentences(known)[-_MOST_PARTS:], *(f"{known} {each}" for each in accounts)]
-        )
-        if (entailed := await self._reader.follows(claim, [*documents])) is not None:
+        parts = [known, *sentences(known)[-_MOST_PARTS:], *(f"{known} {each}" for each in accounts)]
+        documents = [*dict.fromkeys(parts)]
+        if (entailed := await self._reader.follows(claim, documents)) is not None:
+            if entailed < _ENTAILED_FROM:
+                return False
             # A true first clause can carry a false second one past the reader.
             for clause in clauses_of(claim)[1:]:
-                if (await self._reader.follows(clause, [*documents]) or 0) < _CLAUSE_FROM:
+                if (await self._reader.follows(clause, documents) or 0) < _CLAUSE_FROM:
                     return False
-            return entailed >= _ENTAILED_FROM
+            return True
         document = " ".join([f"A parent says, of their child: {quoted(known)}", *accounts[:1]])
         asked = f"Document: {document}\nStatement, by that parent to their child: {quoted(claim)}"
         odds = await choose(self.brain, prompt(_FOLLOWS, (), asked), ["Yes", "No"])

@@ -35,7 +35,7 @@ def _named(pronoun: re.Match[str], after: str) -> str:
 
 async def _could_be_meant(before: str, likenesses: Likenesses) -> bool:
     names = (n for n in _NAME.finditer(before) if not _NO_NAME.search(before[: n.start()]))
-    words = re.findall(r"[^\W\d_]{3,}", re.sub("the child", "", before))
+    words = re.findall(r"[^\W\d_]{3,}", before.replace("the child", ""))
     return any(names) or await likenesses.has_a_creature(words)
 
 

@@ -1,7 +1,7 @@
 """Explains a slide, a sentence at a time, and can take up an explanation that was cut off."""
 
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from difflib import SequenceMatcher
 
 from ai_prof.deck import Deck, Reading
@@ -66,9 +66,7 @@ async def spoken(
             yield plain
 
 
-async def explain(
-    brain: Brain, reading: Reading, so_far: Sequence[str] = ()
-) -> AsyncGenerator[str, None]:
+async def explain(brain: Brain, reading: Reading, so_far: Sequence[str] = ()) -> AsyncIterator[str]:
     if not (said := [*so_far]):
         said.append(await lead_in_for(brain, reading))
         yield said[0]
