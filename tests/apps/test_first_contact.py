@@ -39,8 +39,9 @@ def test_a_trial_that_is_given_away_is_replaced_and_the_win_speaks_of_the_new_on
     assert "“helping”" in won.reply
 
 
-def test_an_idea_that_names_the_answer_proves_nothing():
-    game = played(ARC[0], "do:give apple to Pip. helping means giving others blankets", ARC[2])
+@pytest.mark.parametrize("gift", ["blankets", "woolly things"])
+def test_an_idea_that_names_or_describes_the_answer_proves_nothing(gift):
+    game = played(ARC[0], f"do:give apple to Pip. helping means giving others {gift}", ARC[2])
     assert (game.won, game.spoilt) == (2, 1)
 
 

@@ -128,7 +128,13 @@ class ScriptedEars:
     async def hear(self, words):
         kinds = {"means": "lesson", "blorp": "noise", "do:": "order", "yep": "yes"}
         kind = next((kind for word, kind in kinds.items() if word in words), "remark")
-        return Heard(kind, frozenset(["blanket"] * ("woolly" in words)))
+        return Heard(kind, await self.points_to(words))
+
+    async def points_to(self, words):
+        return frozenset(["blanket"] * ("woolly" in words))
+
+    async def gives(self, lesson):
+        return "name" if "called" in lesson or lesson == "it means helping" else "whole"
 
 
 def alien_on(model=None):

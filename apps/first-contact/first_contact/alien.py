@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from app_kit.errors import BadReplyError
 from app_kit.models import Brain, Message, ask, likeliest
 from first_contact import prompts
-from first_contact.hearing import Ears, Heard
+from first_contact.hearing import Ears, Heard, refers
 from first_contact.prompts import Deed, Idea
 from first_contact.world import WAIT, Action, Places, Scene
 from groundwork.sentences import is_whole, sentences
@@ -19,10 +19,8 @@ from groundwork.words import stems, words
 TEMPERATURE = 0.4
 
 _PUZZLED = "“{}”. I have the word, and nothing to put in it. What does it mean?"
-_FITS_FROM = 0.5
-# More telling words than this say more than a name.
-_A_MEANING = 5
-_DEFINES = re.compile(r"(?i)\b(?!it|that|this)\w+ (?:is|means)\b|\bcall")
+# Of unseen examples, this credits 0.86 of the wide ideas, and 0.07 of those about food alone.
+_FITS_FROM = 0.6
 _NAMING = stems("call called mean means idea word name thats lesson oo")
 # Oo's remark may not speak of a deed, which code has already told.
 _OF_A_DEED = re.compile(
@@ -48,7 +46,7 @@ class Moment:
         return self.scene.legal(self.places)
 
     def names(self, thing: str) -> bool:
-        return thing in self.heard.points_to or stems(thing.split()[-1]) <= stems(self.words)
+        return refers(thing, self.words, self.heard.points_to)
 
 
 class Thought(BaseModel):
@@ -129,10 +127,10 @@ class Alien:
     async def _learn(self, moment: Moment, thought: Thought) -> None:
         """A model knows what "danger" means. The alien must learn only what it was told."""
         said = f"{moment.earlier} {moment.words}".strip()
-        is_only_a_name = len(stems(moment.words) - _NAMING) < 2
-        worded = moment.words if is_only_a_name else said
+        gives = await self.ears.gives(moment.words)
+        worded = said if gives == "meaning" else moment.words
         names = [w for w in dict.fromkeys(words(worded)) if stems(w) - _NAMING and w.isalpha()]
-        if moment.puzzle and not _DEFINES.search(moment.words):
+        if answers := moment.puzzle and gives == "meaning":
             names = [moment.puzzle]
         if not names:
             return
@@ -142,7 +140,7 @@ class Alien:
         is_known = any(stems(idea.name) == stems(name) for name in moment.ledger)
         if len(meant & stems(said)) >= max(2 * len(meant) / 3, 2):
             thought.idea = idea
-        elif _DEFINES.search(moment.words) and len(stems(moment.words) - _NAMING) > _A_MEANING:
+        elif answers or gives == "whole":
             # The brain put it in words of its own, so the player's are proposed.
             thought.idea = idea.model_copy(update={"meaning": moment.words})
         elif not is_known:

@@ -8,8 +8,8 @@ from app_kit.errors import AppError, TooLargeError
 from app_kit.storage import Document
 from first_contact.alien import Alien, Moment, Thought
 from first_contact.challenges import CHALLENGES, Challenge
+from first_contact.hearing import refers
 from first_contact.world import Action, after
-from groundwork.words import stems
 
 MOST_CONCEPTS = 8
 MOST_TURNS = 500
@@ -20,7 +20,7 @@ Words = Annotated[
 
 _NO_IDEA = "Oo has done it, but does not know why. Teach it the idea, with a name."
 _TOLD = "You pointed to the {}, so this can prove nothing now. Here is a new trouble."
-_TOLD_BEFORE = "Your idea names the {}, so this can prove nothing. Here is a new trouble."
+_TOLD_BEFORE = "Your idea points to the {}, so this can prove nothing. Here is a new trouble."
 _NO_USE = "Oo had the idea, but that has not ended the trouble. Tell it what is still wrong."
 _TURNS_A_HINT = 2
 
@@ -102,10 +102,19 @@ class Game(Document):
             puzzle=next((turn.not_understood for turn in last), ""),
             is_literal=challenge.kind == "trial",
         )
-        self._act(words, await alien.think(moment))
+        thought = await alien.think(moment)
+        meaning = moment.ledger.get(thought.used or "", "")
+        is_in_the_idea = (
+            challenge.answer
+            and meaning
+            and refers(challenge.answer, meaning, await alien.ears.points_to(meaning))
+        )
+        self._act(words, thought)
         self.turns[-1].was_an_order = heard.kind == "order"
         if challenge.answer and moment.names(challenge.answer):
             return self._spoil(_TOLD)
+        if is_in_the_idea:
+            return self._spoil(_TOLD_BEFORE)
         return self._judge()
 
     def decide(self, *, confirms: bool) -> None:
@@ -178,12 +187,11 @@ class Game(Document):
             turn.note = "" if self.proposal else _NO_IDEA
             return
         if challenge.kind == "trial":
-            used = self._concept(turn.used or "")
-            if not used or stems(challenge.answer.split()[-1]) <= stems(used.meaning):
-                self._spoil(_TOLD_BEFORE)
+            if not turn.used:
+                self._spoil(_TOLD)
                 return
             # Oo chose from the scene alone, so this holds even if a hint went unnoticed.
-            triumph = f"{triumph} “{used.name}”."
+            triumph = f"{triumph} “{turn.used}”."
         turn.note, turn.won, self.won = triumph, True, self.at + 1
 
     def _was_taught(self) -> bool:
