@@ -17,6 +17,8 @@ from tests.support.processes import wait_until
 
 # No reply may be silent for longer. This ends a hang; it is not a speed test.
 HANG_SECONDS = 120
+# A turn may ask the brain three times, and waits up to 90 seconds for each answer.
+_SILENT_TURN_SECONDS = 300
 _TURNS_A_CONVERSATION = 8
 _FOLLOW_UPS = ["Show me some gaps", "Make me a plan", "Score my idea", "Compare my ideas"]
 
@@ -106,7 +108,7 @@ class Crowd:
 
     def _talk(self, name):
         dice, session_id = random.Random(f"{self._seed} {name}"), None
-        with httpx.Client(timeout=HANG_SECONDS) as http:
+        with httpx.Client(timeout=_SILENT_TURN_SECONDS) as http:
             for number in count():
                 if number % _TURNS_A_CONVERSATION == 0:
                     session_id = None
