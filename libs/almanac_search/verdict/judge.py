@@ -13,15 +13,10 @@ from almanac_search.search_index import Entry, SearchIndex
 from almanac_search.verdict.asides import without_asides
 from almanac_search.verdict.calibration import Calibration
 from almanac_search.verdict.clarity import Doubt, doubt_words
+from almanac_search.verdict.extras import is_unsaid, may_have_an_extra
 from almanac_search.verdict.field_statistics import FieldStatistics
 from almanac_search.verdict.language import has_foreign_part, is_foreign, unread_notice
-from almanac_search.verdict.restating import (
-    as_worded_in,
-    is_respelt_by,
-    is_unsaid,
-    may_add_to,
-    may_hide_its_job,
-)
+from almanac_search.verdict.restating import is_respelt_by, may_hide_its_job
 from almanac_search.verdict.ruling import Neighbour, Ruling
 from almanac_search.verdict.signals import Candidates, Retriever
 from almanac_search.verdict.sketches import Inker, passage_with_most_of
@@ -160,7 +155,7 @@ class Judge:
         idea, multilingual = without_asides(idea), self._calibration.multilingual
         doubt = doubt_words(idea, self._statistics, multilingual)
         if doubt is Doubt.GIBBERISH and not quick:
-            job = self._stages.restated(idea).job
+            job = self._stages.job(idea)
             if is_respelt_by(idea, job):
                 idea, doubt = job, doubt_words(job, self._statistics, multilingual)
         if doubt and doubt is not Doubt.BRIEF:
@@ -202,7 +197,7 @@ class Judge:
     def _with_its_job(self, idea: str, ruling: Ruling, exclude: Collection[int]) -> Ruling:
         """Searches again for the idea's main job, which a story or a typo can hide."""
         is_settled = ruling.is_sure and (ruling.is_echo or not may_hide_its_job(idea))
-        if is_settled or ruling.caveat or not (job := self._stages.restated(idea).job):
+        if is_settled or ruling.caveat or not (job := self._stages.job(idea)):
             return ruling
         vector = self._embed(job)
         again = self.read(job, self.sharpen(job, vector, self.weigh(job, vector, exclude)))
@@ -217,9 +212,9 @@ class Judge:
     def _extra(self, idea: str, ruling: Ruling) -> str | None:
         """Returns the builder's words for a feature that none of the echoes speaks of."""
         echoes = [page.entry for page in ruling.neighbours if page.overlap >= 0.5]
-        if not (echoes and may_add_to(idea, echoes[0])):
+        if not (echoes and may_have_an_extra(idea)):
             return None
-        extra = as_worded_in(idea, self._stages.restated(idea).extra)
+        extra = self._stages.extra(idea)
         return extra if is_unsaid(extra, echoes) else None
 
     def _embed(self, text: str) -> Vectors:

@@ -1,14 +1,11 @@
 """Has the brain put an idea or a topic in other words, for a second search."""
 
-import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from almanac_contracts.models import BrainRequest, ChatMessage
-from almanac_search.search_index import Entry
-from almanac_search.verdict.words import content_words, split_words, term_ids, zipf
+from almanac_search.verdict.words import content_words, split_words, zipf
 from groundwork.asking import labelled
 
 _OF_AN_IDEA = (
@@ -32,32 +29,23 @@ _RAMBLING_WORDS = 25
 # On wordfreq's Zipf scale, "powerpiont" has 0 and "ukulele" 2.9.
 _MISSPELT_ZIPF = 2
 _A_SLIP = 78
-# These only save asking the brain about an idea that has no second part.
-_LAST_PART = re.compile(r"(?s).{20,}\b(?:and|plus|also|then|with)\b(.+)")
 
 
-class Restated(NamedTuple):
-    job: str
-    extra: str
-
-    @classmethod
-    def read(cls, reply: str) -> "Restated":
-        """A part is empty if the brain did not keep to the form."""
-        said = {
-            line.partition(":")[0]: line.partition(":")[2].strip() for line in reply.split("\n")
-        }
-        return cls(said.get("Job", ""), said.get("Extra", "").rstrip("."))
+def job_request(idea: str) -> BrainRequest:
+    """The form's line for an extra keeps that out of the job, and need not be written."""
+    return one_line_request(_OF_AN_IDEA, "Idea", _IDEAS, idea, 30)
 
 
-def idea_request(idea: str) -> BrainRequest:
-    return _request(_OF_AN_IDEA, "Idea", _IDEAS, idea, 40)
+def job_in(reply: str) -> str:
+    """Returns "" if the brain did not keep to the form."""
+    return reply.partition("Job:")[2].partition("\n")[0].strip()
 
 
 def topic_request(topic: str) -> BrainRequest:
-    return _request(_OF_A_TOPIC, "Topic", _TOPICS, topic, 12)
+    return one_line_request(_OF_A_TOPIC, "Topic", _TOPICS, topic, 12)
 
 
-def _request(
+def one_line_request(
     prompt: str, label: str, examples: Mapping[str, str], text: str, tokens: int
 ) -> BrainRequest:
     messages = [ChatMessage(role="system", content=prompt)]
@@ -65,7 +53,7 @@ def _request(
         messages.append(ChatMessage(role="user", content=labelled(**{label: example})))
         messages.append(ChatMessage(role="assistant", content=answer))
     messages.append(ChatMessage(role="user", content=labelled(**{label: text})))
-    return BrainRequest(messages=tuple(messages), max_tokens=tokens, temperature=0)
+    return BrainRequest(messages=tuple(messages), max_tokens=tokens, temperature=0, stop=("\n",))
 
 
 def may_hide_its_job(idea: str) -> bool:
@@ -81,27 +69,3 @@ def is_respelt_by(idea: str, job: str) -> bool:
     meant = content_words(job)
     slips = [word for word in unknown if any(fuzz.ratio(word, m) >= _A_SLIP for m in meant)]
     return len(slips) > 1 and 2 * len(slips) >= len(unknown)
-
-
-def may_add_to(idea: str, entry: Entry) -> bool:
-    """Whether the idea ends in a part of its own, whose words the page mostly lacks."""
-    parts = _LAST_PART.fullmatch(idea)
-    is_brief = len(split_words(idea)) < 2 * _RAMBLING_WORDS
-    return bool(parts and is_brief and is_unsaid(parts[1], [entry]))
-
-
-def is_unsaid(text: str, entries: list[Entry]) -> bool:
-    terms = {*term_ids(content_words(text))}
-    return len(terms) > 1 and all(3 * len(terms & e.terms.keys()) < len(terms) for e in entries)
-
-
-def as_worded_in(idea: str, extra: str) -> str:
-    """Returns the run of the idea's own words that an extra is about, or "" if it was made up."""
-    wanted, words = {*term_ids(content_words(extra))}, idea.split()
-    held = [wanted & {*term_ids(content_words(word))} for word in words]
-    places = [at for at, terms in enumerate(held) if terms]
-    if len(places) < 2 or 2 * len(set().union(*held)) < len(wanted):
-        return ""
-    # A word that the extra shares with the main job stands far before the others.
-    near = [at for at in places if places[-1] - at <= len(extra.split()) + 2]
-    return " ".join(words[near[0] : near[-1] + 1]).strip(".,;!?") if len(near) > 1 else ""

@@ -7,8 +7,9 @@ from almanac_contracts.errors import AlmanacError, BusyError, ModelLoadingError,
 from almanac_contracts.models import BrainRequest
 from almanac_contracts.verdicts import Stage
 from almanac_search.verdict.excerpts import idea_excerpt, page_excerpt
+from almanac_search.verdict.extras import extra_in, extra_request
 from almanac_search.verdict.opinion import Opinion
-from almanac_search.verdict.restating import Restated, idea_request, topic_request
+from almanac_search.verdict.restating import job_in, job_request, topic_request
 from almanac_search.verdict.ruling import SURE_ODDS, Neighbour, Ruling
 
 
@@ -81,11 +82,14 @@ class Stages:
         rest = (replace(page, odds=min(page.odds, ceiling)) for page in pages[len(read) :])
         return _with(ruling, "brain", [*read, *rest])
 
-    def restated(self, idea: str) -> Restated:
-        return Restated.read(self._reply(idea_request(idea_excerpt(idea, _MOST_RESTATED_WORDS))))
+    def job(self, idea: str) -> str:
+        return job_in(self._reply(job_request(idea_excerpt(idea, _MOST_RESTATED_WORDS))))
+
+    def extra(self, idea: str) -> str:
+        return extra_in(self._reply(extra_request(idea_excerpt(idea))), idea)
 
     def other_names(self, topic: str) -> list[str]:
-        names = self._reply(topic_request(idea_excerpt(topic))).partition("\n")[0].split(",")
+        names = self._reply(topic_request(idea_excerpt(topic))).split(",")
         return [name.strip(" .") for name in names[:2] if name.strip(" .")]
 
     def _reply(self, request: BrainRequest) -> str:

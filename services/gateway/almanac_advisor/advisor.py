@@ -45,7 +45,7 @@ from almanac_contracts.verdicts import Check
 from almanac_search.library import FieldLibrary
 from almanac_search.query_vectors import SharingEmbedder
 from almanac_search.verdict.asking import opinion_request
-from almanac_search.verdict.restating import idea_request
+from almanac_search.verdict.restating import job_request
 
 # How often a reply looks in the store for an interruption.
 _LOOK_SECONDS = 0.1
@@ -108,7 +108,7 @@ class Advisor:
         ).request()
         standing = {"max_tokens": 1, "standing_prompt": True}
         filling = (each.request("") for each in (IDEAS, REVISION, SAID))
-        for request in (reply, *filling, idea_request(""), opinion_request("", "")):
+        for request in (reply, *filling, job_request(""), opinion_request("", "")):
             list(self._brain.stream(request.model_copy(update=standing), Event()))
 
     def check(

@@ -211,9 +211,12 @@ def test_the_first_search_stands_if_the_idea_is_not_restated(starter, reading, t
         ("none", None),
     ],
 )
-def test_an_extra_is_told_only_in_the_builders_words(starter, reading, tmp_path, said, extra):
-    brain = restating(f"Job: Reads receipts.\nExtra: {said}", tmp_path, [])
-    idea = "turn my shop receipts into structured JSON, and then it plays a victory trumpet"
+@pytest.mark.parametrize("joint", [", and then it", ". Bonus: it even"])
+def test_an_extra_is_told_only_in_the_builders_words(
+    starter, reading, tmp_path, said, extra, joint
+):
+    brain = restating(f'Core: receipts. Bonus: "{said}"', tmp_path, [])
+    idea = f"turn my shop receipts into structured JSON{joint} plays a victory trumpet"
     check = starter.with_stages(replace(reading, brain=brain)).check(idea, "test")
     assert (check.echoes[0].title, check.extra) == ("Receipt Scanner", extra)
 
