@@ -17,6 +17,7 @@ from almanac_cli.bench.rig import Rig
 from almanac_cli.bench.rows import Row, seconds
 from almanac_cli.bench.servers import running
 from almanac_contracts.fields import DEFAULT_FIELD
+from almanac_search.verdict.passages import read_project
 
 _STREAMS = 4
 _LOAD_THE_EMBEDDER = """
@@ -61,11 +62,13 @@ def verdict(rig: Rig) -> Iterator[Row]:
 def large_field(rig: Rig) -> Iterator[Row]:
     builder, pages, few = rig.wiring.builder, rig.scaled(250_000), rig.scaled(500, least=20)
     builder.build("first", mixed_records(rig.seed.entries, 10))
+    readings = filter(None, map(read_project, mixed_records(rig.seed.entries, few)))
+    texts = sorted({text for reading in readings for text in reading.texts}, key=len)
     yield Row(
-        what=f"pages built a second, {pages:,} against {few:,} embedded in full",
+        what=f"pages built a second, {pages:,} against {few:,} only embedded",
         unit="/s",
         measured=pages / seconds(builder.build, "large", mixed_records(rig.seed.entries, pages)),
-        baseline=few / seconds(builder.build, "few", mixed_records(rig.seed.entries, few)),
+        baseline=few / seconds(rig.wiring.embedder.embed, texts, "document"),
         aim="at least",
         target=20,
     )
