@@ -94,6 +94,9 @@ class FieldView(Protocol):
     def listing(self) -> Sequence[Listed]:
         """Every page, blank ones too, in page order."""
 
+    def opened(self, listed: Sequence[Listed]) -> list[Page]:
+        """Some pages of the listing, whole and in the same order."""
+
     def gaps(self, query: GapQuery) -> list[Gap]: ...
 
     def atlas(self) -> Atlas: ...

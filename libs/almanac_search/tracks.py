@@ -1,6 +1,6 @@
 """Gives pages their track and goals: from their tags, or failing that from what they say."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,12 +21,15 @@ def prizes_by_tag(pack: EventPack) -> dict[str, Track | Goal]:
     return by_id | {fold(tag): prize for prize in pack.prizes for tag in prize.tags}
 
 
-def labelled(page: Page, pack: EventPack, likely: str | None) -> Page:
-    """Returns the page with its tracks and goals set. `likely` is from `likely_tracks`."""
-    page = page.model_copy(update={"track": None, "track_inferred": False})
-    page = with_entries(page, prizes_by_tag(pack))
-    guess = None if page.track else _named_track(page, pack.tracks) or likely
-    return page.model_copy(update={"track": guess, "track_inferred": True}) if guess else page
+def labelled(pages: Iterable[Page], pack: EventPack, likely: Mapping[int, str]) -> Iterator[Page]:
+    """Yields the pages with their tracks and goals set. `likely` is from `likely_tracks`."""
+    by_tag = prizes_by_tag(pack)
+    for page in pages:
+        bare = page.model_copy(update={"track": None, "track_inferred": False})
+        tagged = with_entries(bare, by_tag)
+        guess = None if tagged.track else _named_track(page, pack.tracks) or likely.get(page.page)
+        inferred = {"track": guess, "track_inferred": True}
+        yield tagged.model_copy(update=inferred) if guess else tagged
 
 
 def with_entries(page: Page, by_tag: Mapping[str, Track | Goal]) -> Page:

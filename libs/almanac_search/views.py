@@ -99,10 +99,14 @@ class StoredField:
         return self.judge.other_names(topic)
 
     def page(self, number: int, field: str | None = None) -> Page:
-        page = self.search_index.page(number) if field in (None, self.info.name) else None
-        if page is None:
+        may_exist = field in (None, self.info.name) and 0 < number < 2**63
+        if not (may_exist and (page := self.search_index.numbered([number]).get(number))):
             raise UnknownPageError(f"There is no page {number} in {field or self.info.name}.")
         return self._with_entries(page)
+
+    def opened(self, listed: Sequence[Listed]) -> list[Page]:
+        found = self.search_index.numbered([each.page for each in listed])
+        return [self._with_entries(found[each.page]) for each in listed]
 
     def pages(self) -> Sequence[Page]:
         stored = self.search_index.pages()
@@ -241,6 +245,14 @@ class JoinedFields:
     def page(self, number: int, field: str | None = None) -> Page:
         named = next((each for each in self._all if each.info.name == field), self._first)
         return self._cited([named.page(number, field)])[0]
+
+    def opened(self, listed: Sequence[Listed]) -> list[Page]:
+        found = {
+            (page.field, page.page): page
+            for field in self._all
+            for page in field.opened([each for each in listed if each.field == field.info.name])
+        }
+        return self._cited(found[each.field, each.page] for each in listed)
 
     def listing(self) -> Sequence[Listed]:
         return [page for field in self._all for page in field.listing()]

@@ -69,8 +69,9 @@ def test_blank_pages_are_listed_but_not_searched_or_mapped(builder, library):
     assert (len(field.pages()), field.check(BUILT_IDEA).searched) == (13, 12)
     assert 1 not in [match.page for match in field.search("receipt scanner", 13)]
     assert [dot.page for dot in field.atlas().dots] == list(range(2, 14))
-    with pytest.raises(UnknownPageError):
-        field.page(14)
+    for number in (14, 0, -1, 10**30):
+        with pytest.raises(UnknownPageError):
+            field.page(number)
 
 
 def test_another_embedder_is_refused_with_the_command_that_rebuilds(builder, swapped):
@@ -153,6 +154,8 @@ def test_fields_searched_together_say_where_an_idea_was_built(builder, library):
         RECORDS[0].title,
     ]
     assert len(both.listing()) == both.info.pages == 15
+    mixed = both.listing()[::-4]
+    assert both.opened(mixed) == [both.page(each.page, each.field) for each in mixed]
     assert {both.check(gap.pitch).verdict for gap in both.gaps(GapQuery(n=3))} == {"unwritten"}
     assert both.check("").verdict == "unclear"
     assert library.open("next-year,this-year").check(BUILT_IDEA).verdict == "unwritten"

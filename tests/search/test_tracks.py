@@ -20,7 +20,7 @@ def label(embedder, test_cache):
         vectors = embedder.embed([page.description for page in told], "document")
         entries = [Entry(page, (), row[None], {}) for page, row in zip(told, vectors, strict=True)]
         likely = likely_tracks(entries, load_pack(pack), embedder, test_cache)
-        return [labelled(page, load_pack(pack), likely.get(page.page)) for page in pages]
+        return [*labelled(pages, load_pack(pack), likely)]
 
     return label
 

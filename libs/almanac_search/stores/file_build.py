@@ -69,9 +69,9 @@ class FileBuild:
         with reading(self._name):
             return [unpack_entry(self._page_at(row), self._entries[row]) for row in rows]
 
-    def page(self, number: int) -> Page | None:
-        rows = np.flatnonzero(self._numbers == number)
-        return self._page_at(rows[0]) if len(rows) else None
+    def numbered(self, numbers: Sequence[int]) -> dict[int, Page]:
+        rows = np.flatnonzero(np.isin(self._numbers, numbers)).tolist()
+        return {page.page: page for page in map(self._page_at, rows)}
 
     def pages(self) -> Sequence[Page]:
         return Lazy(range(len(self._numbers)), self._page_at)

@@ -64,11 +64,10 @@ class QdrantBuild:
             found = {p.id: entry_in(p) for p in self._points.retrieve(numbers, ENTRY_KEYS)}
             return [found[number] for number in numbers]
 
-    def page(self, number: int) -> Page | None:
-        if not 0 < number < 2**63:
-            return None
+    def numbered(self, numbers: Sequence[int]) -> dict[int, Page]:
         with reading(self._name):
-            return next(map(page_in, self._points.retrieve([number], PAGE_KEYS)), None)
+            pages = map(page_in, self._points.retrieve(numbers, PAGE_KEYS))
+            return {page.page: page for page in pages}
 
     def pages(self) -> Sequence[Page]:
         with reading(self._name):

@@ -100,7 +100,8 @@ class StoredBuild(SearchIndex, Protocol):
     def was_touched(self) -> bool:
         """Whether it may differ from when it was opened. Cheap enough to ask on every request."""
 
-    def page(self, number: int) -> Page | None: ...
+    def numbered(self, numbers: Sequence[int]) -> dict[int, Page]:
+        """Returns those of the pages that exist."""
 
     def pages(self) -> Sequence[Page]:
         """Returns every page, in page order."""

@@ -68,8 +68,9 @@ def test_a_build_comes_back_as_it_was_stored(store, sample):
 def test_pages_are_found_by_number_and_entries_come_in_the_order_asked(store, sample):
     publish(store, sample)
     stored = store.open(NAME)
-    assert stored.page(13).blank
-    assert [stored.page(number) for number in (0, -1, 20, 10**30)] == [None] * 4
+    found = stored.numbered([13, 20, 2])
+    assert {number: page.blank for number, page in found.items()} == {13: True, 2: False}
+    assert stored.numbered([]) == {}
     assert [entry.page.page for entry in stored.entries([7, 2, 14])] == [7, 2, 14]
     assert stored.entries([]) == []
 

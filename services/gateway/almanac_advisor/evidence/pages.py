@@ -49,7 +49,7 @@ def pages_titled(heard: Heard) -> list[Page]:
     named = sorted(
         filter(is_named, opened), key=lambda page: (page.id not in ids, -len(page.title))
     )
-    return [view.page(page.page, page.field) for page in named[:_MOST_PAGES]]
+    return view.opened(named[:_MOST_PAGES])
 
 
 def pages_meant(heard: Heard) -> list[PageRef]:
@@ -131,7 +131,7 @@ def about_the_field(heard: Heard) -> Brief:
         example = context.cite(view.page(typical.page, typical.field))
         themes.append(f"{cluster.name}, with {cluster.size:,}, such as {example}")
     won = [page for page in view.listing() if page.winner]
-    first = [view.page(page.page, page.field) for page in won[:_MOST_PAGES]]
+    first = view.opened(won[:_MOST_PAGES])
     facts = (
         f"This field holds {counted(view.info.pages, 'page')}.",
         *([f"Its largest themes: {'; '.join(themes)}."] if themes else []),

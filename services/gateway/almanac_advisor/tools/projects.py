@@ -96,7 +96,7 @@ def _list(context: TurnContext, args: ListArgs) -> Outcome:
         pages.reverse()
     shown = pages[args.offset : args.offset + args.limit]
     card = ProjectList(
-        pages=tuple(context.view.page(page.page, page.field) for page in shown),
+        pages=tuple(context.view.opened(shown)),
         total=len(pages),
         offset=args.offset,
         track=track.id if track else None,

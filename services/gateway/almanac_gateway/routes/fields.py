@@ -96,7 +96,7 @@ def router(wiring: Wiring, default_field: str) -> APIRouter:
             for page in view.listing()
             if track in ("", *page.tracks) and (not goal or goal in page.goals)
         ]
-        shown = [view.page(each.page, each.field) for each in pages[offset : offset + limit]]
+        shown = view.opened(pages[offset : offset + limit])
         return PageList(pages=shown, total=len(pages), offset=offset, limit=limit)
 
     @routes.get(

@@ -94,9 +94,9 @@ def assemble(
     chart = draw_chart(entries, embedder, cache, drawn)
     pages, placed, sketches = Spool[Page](), Spool[Entry](), 0
     searchable, unplaced = set(chart.numbers.tolist()), iter(entries)
-    for page in draft.pages:
+    for page in labelled(draft.pages, draft.pack, likely):
         entry = next(unplaced) if page.page in searchable else None
-        final = _placed(labelled(page, draft.pack, likely.get(page.page)), chart if entry else None)
+        final = _placed(page, chart if entry else None)
         pages.append(final)
         if entry:
             placed.append(replace(entry, page=final))
