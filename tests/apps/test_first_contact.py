@@ -114,3 +114,10 @@ def test_oo_does_not_ask_the_meaning_of_an_idea_that_it_has():
 
     asyncio.run(game.take_turn(alien_on(Scripted(unhelpful)), "it means helping"))
     assert (game.turns[-1].not_understood, game.turns[-1].reply) == ("", "Is he?")
+
+
+def test_an_order_beside_a_name_is_not_taken_for_its_meaning():
+    answer = {"name": "sharing", "meaning": "give Pip the apple"}
+    model = Scripted(lambda _, __, schema: answer if "meaning" in str(schema) else "")
+    game = played("give Pip the apple, which means it is called sharing", model=model)
+    assert game.ledger == [] and game.turns[0].not_understood == "sharing"

@@ -138,7 +138,8 @@ class Alien:
         idea = await ask(self.brain, asked, Idea, {"name": names})
         meant = stems(idea.meaning) - stems(idea.name) - _NAMING
         is_known = any(stems(idea.name) == stems(name) for name in moment.ledger)
-        if len(meant & stems(said)) >= max(2 * len(meant) / 3, 2):
+        told = moment.earlier if gives == "name" else said
+        if len(meant & stems(told)) >= max(2 * len(meant) / 3, 2):
             thought.idea = idea
         elif answers or gives == "whole":
             # The brain put it in words of its own, so the player's are proposed.
@@ -151,7 +152,9 @@ class Alien:
         if thought.puzzle:
             return f"{deed} {_PUZZLED.format(thought.puzzle)}".strip()
         cause = f"This is “{thought.used}”, as you taught me!" if thought.used else ""
-        asked = prompts.remarking(moment.scene.sight, moment.words, deed)
+        # A lesson may come after the trouble has ended.
+        sight = "" if thought.idea and not deed else moment.scene.sight
+        asked = prompts.remarking(sight, moment.words, deed)
         reply = await self.brain.write(asked, max_tokens=28, temperature=self.temperature)
         # It may not give a trial away, or name any thing or idea but those of its deed.
         scene, action = moment.scene, thought.action

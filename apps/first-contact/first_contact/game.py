@@ -98,7 +98,7 @@ class Game(Document):
             self.places,
             words,
             heard,
-            earlier=next((t.words for t in last if not (t.proposed or t.was_an_order)), ""),
+            earlier=next((t.words for t in last if not (t.learned or t.was_an_order)), ""),
             puzzle=next((turn.not_understood for turn in last), ""),
             is_literal=challenge.kind == "trial",
         )
