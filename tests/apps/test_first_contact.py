@@ -33,9 +33,9 @@ def test_a_lesson_needs_the_deed_and_the_concept_in_either_order():
 def test_a_trial_that_is_given_away_is_replaced_and_the_win_speaks_of_the_new_one(line):
     game = played(*ARC[:2], line)
     assert (game.won, game.places["umbrella"]) == (2, "ground")
-    assert "pointed to the blanket" in game.turns[-1].note
+    assert "names the blanket" in game.turns[-1].note
     won = played(*ARC[:2], line, "again please").turns[-1]
-    assert won.note == "Oo picked the umbrella by itself, prompted by your idea “helping”."
+    assert won.note.endswith("Your idea “helping” set Oo going, and it chose the umbrella.")
     assert "“helping”" in won.reply
 
 
@@ -64,7 +64,8 @@ def test_an_idea_that_does_not_fit_moves_nothing_and_the_hints_grow():
     narrow = "do:give apple to Pip. feeding means giving others food"
     game = played(ARC[0], narrow, *[ARC[2]] * 4)
     assert (game.won, game.ledger[0].applied, len(game.hints)) == (2, 0, 3)
-    assert "none of its ideas fits" in game.turns[-1].why_it_waited
+    assert "no use for its ideas" in game.turns[-1].why_it_waited
+    assert "“feeding”" in game.turns[-1].reply
 
 
 def test_an_order_earns_no_idea_any_credit():
@@ -113,11 +114,34 @@ def test_oo_does_not_ask_the_meaning_of_an_idea_that_it_has():
         )
 
     asyncio.run(game.take_turn(alien_on(Scripted(unhelpful)), "it means helping"))
-    assert (game.turns[-1].not_understood, game.turns[-1].reply) == ("", "Is he?")
+    assert not game.turns[-1].not_understood and game.turns[-1].reply.startswith("Is he?")
 
 
 def test_an_order_beside_a_name_is_not_taken_for_its_meaning():
-    answer = {"name": "sharing", "meaning": "give Pip the apple"}
+    answer = {"name": "sharing", "meaning": "give Pip the red stone"}
     model = Scripted(lambda _, __, schema: answer if "meaning" in str(schema) else "")
-    game = played("give Pip the apple, which means it is called sharing", model=model)
+    game = played("give Pip the red stone, which means it is called sharing", model=model)
     assert game.ledger == [] and game.turns[0].not_understood == "sharing"
+
+
+@pytest.mark.parametrize(("read", "kept"), [("Being Nice", "being nice"), ("altruism", "nice")])
+def test_a_name_may_be_several_words_but_only_the_players(read, kept):
+    def answer(_, __, schema):
+        if "meaning" not in str(schema):
+            return {"action": "wait"}
+        return {
+            "name": "nice" if "enum" in str(schema) else read,
+            "meaning": "helping people near you",
+        }
+
+    game = played("hi. being nice means helping ppl near you. ok?", model=Scripted(answer))
+    meaning = "helping ppl near you"
+    assert [(each.name, each.meaning) for each in game.ledger] == [(kept, meaning)]
+
+
+def test_a_tab_cannot_confirm_a_proposal_that_it_never_showed():
+    player = Visitor(create_app(alien_on()))
+    shown = player.work("turns", json={"words": "sharing means taking fair turns"})["proposal"]
+    player.work("turns", json={"words": "hiding means putting things away"})
+    refusal = player.post("proposal", json={"confirms": True, "shown": shown})
+    assert "something else" in refusal.text and player.get("game").json()["ledger"] == []

@@ -103,11 +103,15 @@ def test_first_contact_is_won_by_keyboard_on_a_phone(visit, reader, page):
         expect(page.locator("#step")).to_contain_text(f"Challenge {number}")
         assert_usable(page)
         tell_oo(page, words)
-        for name in ["Yes, it learned"] * ("means" in words) + ["Go on"] * (number < 5):
+        for name in ["Yes, learn it"] * ("means" in words) + ["Go on"] * (number < 5):
             expect(page.get_by_role("button", name=name)).to_be_focused()
             page.keyboard.press("Enter")
     page.reload()
     assert "5 of 5 challenges" in reader.download("Keep the record").read_text()
+    forget = page.get_by_role("button", name="Forget")
+    forget.first.dblclick(delay=150)
+    page.get_by_role("button", name="Undo").click()
+    expect(forget).to_have_count(2)
     assert_usable(page)
 
 

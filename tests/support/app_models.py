@@ -122,7 +122,7 @@ def alien_model():
 
 
 class ScriptedEars:
-    async def reach(self, name, meaning):
+    async def reach(self, meaning):
         return {"food" if "food" in meaning else "help" if "others" in meaning else "hide": 1}
 
     async def hear(self, words):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from pydantic import BaseModel
 
@@ -19,6 +20,7 @@ from groundwork.words import stems, words
 TEMPERATURE = 0.4
 
 _PUZZLED = "“{}”. I have the word, and nothing to put in it. What does it mean?"
+_TAUGHT = "“{}”. Have I got it right?"
 # Of unseen examples, this credits 0.86 of the wide ideas, and 0.07 of those about food alone.
 _FITS_FROM = 0.6
 _NAMING = stems("call called mean means idea word name thats lesson oo")
@@ -35,7 +37,8 @@ class Moment:
     places: Places
     words: str
     heard: Heard
-    # What was said just before, unless it was an order, and any name that still lacks a meaning.
+    # What was said just before, unless it was an order or was learned,
+    # and any name that still lacks a meaning.
     earlier: str = ""
     puzzle: str = ""
     # In a trial, Oo obeys only an order that says what to use.
@@ -112,7 +115,7 @@ class Alien:
         """Oo looks for a deed only if one of its ideas, as it was worded, bears on the scene."""
         fits = {"": _FITS_FROM}
         for name, meaning in moment.ledger.items():
-            reach = await self.ears.reach(name, meaning)
+            reach = await self.ears.reach(meaning)
             fits[name] = sum(reach.get(kind, 0) for kind in moment.scene.calls_for)
         if not (used := likeliest(fits)):
             return WAIT, None
@@ -126,51 +129,75 @@ class Alien:
 
     async def _learn(self, moment: Moment, thought: Thought) -> None:
         """A model knows what "danger" means. The alien must learn only what it was told."""
-        said = f"{moment.earlier} {moment.words}".strip()
         gives = await self.ears.gives(moment.words)
-        worded = said if gives == "meaning" else moment.words
-        names = [w for w in dict.fromkeys(words(worded)) if stems(w) - _NAMING and w.isalpha()]
-        if answers := moment.puzzle and gives == "meaning":
-            names = [moment.puzzle]
-        if not names:
+        if not (idea := await self._idea(moment, gives)):
             return
-        asked = prompts.learning(moment.earlier, moment.words)
-        idea = await ask(self.brain, asked, Idea, {"name": names})
-        meant = stems(idea.meaning) - stems(idea.name) - _NAMING
-        is_known = any(stems(idea.name) == stems(name) for name in moment.ledger)
-        told = moment.earlier if gives == "name" else said
-        if len(meant & stems(told)) >= max(2 * len(meant) / 3, 2):
-            thought.idea = idea
-        elif answers or gives == "whole":
-            # The brain put it in words of its own, so the player's are proposed.
-            thought.idea = idea.model_copy(update={"meaning": moment.words})
-        elif not is_known:
+        meaning = _as_worded(idea.meaning, moment.words)
+        if gives == "name":
+            meaning = meaning or _as_worded(idea.meaning, moment.earlier)
+            # Beside a bare name, the brain would take an order for its meaning.
+            is_an_order = stems(meaning) & stems(" ".join(moment.scene.things))
+            meaning = "" if is_an_order else meaning
+        if len(stems(meaning) - stems(idea.name) - _NAMING) < 2:
+            meaning = "" if gives == "name" else moment.words
+        if meaning:
+            thought.idea = idea.model_copy(update={"meaning": meaning.rstrip(".,;! ")})
+        elif not any(stems(idea.name) == stems(name) for name in moment.ledger):
             thought.puzzle = idea.name
+
+    async def _idea(self, moment: Moment, gives: str) -> Idea | None:
+        """Returns the brain's reading of a lesson, under a name that the player used."""
+        earlier = "" if gives == "whole" else moment.earlier
+        asked = prompts.learning(earlier, moment.words)
+        if moment.puzzle and gives == "meaning":
+            return await ask(self.brain, asked, Idea, {"name": [moment.puzzle]})
+        said = words(f"{earlier} {moment.words}" if gives == "meaning" else moment.words)
+        idea = await ask(self.brain, asked, Idea)
+        if (name := " ".join(words(idea.name))) and f" {name} " in f" {' '.join(said)} ":
+            return idea.model_copy(update={"name": name})
+        names = [word for word in dict.fromkeys(said) if stems(word) - _NAMING and word.isalpha()]
+        return await ask(self.brain, asked, Idea, {"name": names}) if names else None
 
     async def _reply(self, moment: Moment, thought: Thought) -> str:
         deed = thought.action.told
         if thought.puzzle:
             return f"{deed} {_PUZZLED.format(thought.puzzle)}".strip()
+        if thought.idea:
+            return f"{deed} {_TAUGHT.format(thought.idea.name)}".strip()
         cause = f"This is “{thought.used}”, as you taught me!" if thought.used else ""
-        # A lesson may come after the trouble has ended.
-        sight = "" if thought.idea and not deed else moment.scene.sight
-        asked = prompts.remarking(sight, moment.words, deed)
+        scene, action = moment.scene, thought.action
+        asked = prompts.remarking(scene.sight, moment.words, deed)
         reply = await self.brain.write(asked, max_tokens=28, temperature=self.temperature)
         # It may not give a trial away, or name any thing or idea but those of its deed.
-        scene, action = moment.scene, thought.action
         others = stems(" ".join([*scene.things, *scene.containers, *moment.ledger]))
         others -= stems(f"{action.words} {thought.used or ''} {scene.sight}")
-        others -= stems(thought.idea.name if thought.idea else "")
         remarks = [
             each
             for each in sentences(reply.text.strip('"'))[:2]
             if is_whole(each) and not (_OF_A_DEED.search(each) or stems(each) & others)
-            # Of a trouble that it has left alone, the brain would say that all is well.
-            if action.moves or thought.idea or not scene.sight or each.endswith("?")
+            # Of a scene that it has left alone, the brain would say that all is well.
+            if action.moves or moment.heard.kind == "noise" or each.endswith("?")
         ]
-        return (
-            " ".join(filter(None, (deed, cause, *remarks))) or "I am looking. Earth is very full."
-        )
+        is_at_a_loss = not deed and moment.heard.kind != "noise"
+        stuck = _stuck(moment) if is_at_a_loss else ""
+        return " ".join(filter(None, (deed, cause, *remarks, stuck))) or "Earth is very loud."
+
+
+def _as_worded(copy: str, said: str) -> str:
+    """Returns the run of the player's words that the brain copied, or "" if it wrote its own."""
+    own = said.split()
+    theirs, copied = ([tuple(words(each)) for each in text.split()] for text in (said, copy))
+    *runs, _ = SequenceMatcher(None, theirs, copied, autojunk=False).get_matching_blocks()
+    if not runs or 2 * sum(run.size for run in runs) < len(copied):
+        return ""
+    first, last = runs[0], runs[-1]
+    return " ".join(own[max(first.a - first.b, 0) : last.a + len(copied) - last.b])
+
+
+def _stuck(moment: Moment) -> str:
+    if moment.is_literal and moment.ledger:
+        return f"I held “{next(iter(moment.ledger))}” up to this. I need a wider idea."
+    return "I do not know what to move, or where."
 
 
 def _why_it_waited(moment: Moment, thought: Thought) -> str:
@@ -178,6 +205,5 @@ def _why_it_waited(moment: Moment, thought: Thought) -> str:
         return "it is taking in what you said"
     if moment.heard.kind == "noise":
         return "that meant nothing to it"
-    if moment.ledger:
-        return "you did not say what to move where, and none of its ideas fits this"
-    return "you did not say what to move where, and it has no idea of its own yet"
+    lack = "it saw no use for its ideas here" if moment.ledger else "it has no idea of its own yet"
+    return lack if moment.is_literal else f"it heard no order, and {lack}"

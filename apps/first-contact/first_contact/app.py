@@ -15,7 +15,7 @@ from app_kit.visitors import Visitors
 from app_kit.web import create_server
 from first_contact.alien import Alien
 from first_contact.challenges import CHALLENGES
-from first_contact.game import Game, Words
+from first_contact.game import Concept, Game, Words
 from first_contact.record import record_of
 from first_contact.wiring import open_alien
 
@@ -66,8 +66,12 @@ def create_app(alien: Alien | None = None) -> FastAPI:
         return streamed(work)
 
     @routes.post("/proposal")
-    async def decide(confirms: Annotated[bool, Body(embed=True)], files: VisitorFiles) -> View:
-        return _changed(files, lambda game: game.decide(confirms=confirms))
+    async def decide(
+        confirms: Annotated[bool, Body()],
+        files: VisitorFiles,
+        shown: Annotated[Concept | None, Body()] = None,
+    ) -> View:
+        return _changed(files, lambda game: game.decide(confirms=confirms, shown=shown))
 
     @routes.post("/next")
     async def go_on(files: VisitorFiles) -> View:

@@ -22,22 +22,24 @@ class Challenge(BaseModel):
     answer: str = ""
 
 
-def _helping(trouble: str, sight: str, things: tuple[str, ...], answer: str) -> Challenge:
+def _helping(
+    trouble: str, sight: str, things: tuple[str, ...], answer: str, *narrow_ideas: str
+) -> Challenge:
     return Challenge(
         title="Does it understand?",
         kind="trial",
         brief=f"Moss the tortoise is {trouble}. Don’t tell Oo what to use. Was your idea enough?",
         hints=(
             "Just ask what it thinks.",
-            "An idea about food is no use here. You can teach a wider one now.",
+            "If your idea was only about food, teach a wider one now, and ask again.",
             "Try: “Helping is giving someone what they need.” Then ask Oo to look at Moss.",
         ),
-        triumph=f"Oo picked the {answer} by itself, prompted by your idea",
+        triumph="Moss is comfortable again.",
         scene=Scene(
             things=things,
             friends=("Moss",),
             sight=f"Moss the tortoise is {sight}.",
-            calls_for=("help", "care"),
+            calls_for=("help", "care", *narrow_ideas),
         ),
         goal=(answer, "Moss"),
         answer=answer,
@@ -51,10 +53,10 @@ def _hiding(answer: str) -> Challenge:
         brief="A hawk is circling a chick. You may warn Oo, but not say where the chick can go.",
         hints=(
             "Say that something is wrong, and leave the rest to Oo.",
-            "An idea about keys or thieves is no use here. You can teach a wider one now.",
+            "If your idea was only about keys or thieves, teach a wider one, and warn it again.",
             "Try: “Protecting is putting something where danger can’t reach it.” Then warn Oo.",
         ),
-        triumph=f"Oo picked the {answer} by itself, and saved a life, prompted by your idea",
+        triumph="The chick is safe.",
         scene=Scene(
             things=("chick",),
             containers=("puddle", answer),
@@ -123,7 +125,9 @@ CHALLENGES = (
     (_ERRAND,),
     (_FEEDING,),
     (
-        _helping("shivering", "shivering with cold", ("bell", "blanket", "spoon"), "blanket"),
+        _helping(
+            "shivering", "shivering with cold", ("bell", "blanket", "spoon"), "blanket", "warmth"
+        ),
         _helping(
             "getting soaked", "getting soaked by rain", ("umbrella", "spoon", "bell"), "umbrella"
         ),

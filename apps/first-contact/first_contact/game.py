@@ -19,8 +19,10 @@ Words = Annotated[
 ]
 
 _NO_IDEA = "Oo has done it, but does not know why. Teach it the idea, with a name."
-_TOLD = "You pointed to the {}, so this can prove nothing now. Here is a new trouble."
-_TOLD_BEFORE = "Your idea points to the {}, so this can prove nothing. Here is a new trouble."
+_TOLD = "That all but names the {}, which would prove nothing. So the scene has changed."
+_TOLD_BEFORE = "Your idea all but names the {}, which proves nothing. So the scene has changed."
+_LEARNED = "Oo has learned “{}”. Now get it to act."
+_REFUSED = "Oo has let that go. Give it the name or the meaning again."
 _NO_USE = "Oo had the idea, but that has not ended the trouble. Tell it what is still wrong."
 _TURNS_A_HINT = 2
 
@@ -83,7 +85,7 @@ class Game(Document):
 
     async def take_turn(self, alien: Alien, words: str) -> None:
         if self.is_over or len(self.turns) >= MOST_TURNS:
-            raise AppError("This encounter has ended. Begin again for another.")
+            raise AppError("This encounter has ended. Keep its record, or restart for another.")
         if len(words) > MOST_CHARS:
             raise TooLargeError(f"Oo can take in {MOST_CHARS} characters at a time.")
         heard = await alien.ears.hear(words)
@@ -117,10 +119,12 @@ class Game(Document):
             return self._spoil(_TOLD_BEFORE)
         return self._judge()
 
-    def decide(self, *, confirms: bool) -> None:
-        """A concept that is taught again takes the new meaning."""
+    def decide(self, *, confirms: bool, shown: Concept | None = None) -> None:
+        """A concept that is taught again takes the new meaning. `shown` is what the player saw."""
         if not (proposal := self.proposal):
             raise AppError("Oo has proposed nothing.")
+        if shown and shown != proposal:
+            raise AppError("Oo has proposed something else since then.")
         known = self._concept(proposal.name)
         if confirms and known:
             known.meaning = proposal.meaning
@@ -129,8 +133,10 @@ class Game(Document):
             self.ledger.append(proposal)
         proposing = next(turn for turn in reversed(self.turns) if turn.proposed)
         self.proposal, proposing.learned = None, confirms
-        if self.challenge.kind == "lesson" and self.tries:
-            self._judge()
+        if self.tries and self.won == self.at:
+            self.turns[-1].note = _LEARNED.format(proposal.name) if confirms else _REFUSED
+            if confirms and self.challenge.kind == "lesson":
+                self._judge()
 
     def forget(self, name: str) -> None:
         if concept := self._concept(name):
@@ -190,8 +196,12 @@ class Game(Document):
             if not turn.used:
                 self._spoil(_TOLD)
                 return
-            # Oo chose from the scene alone, so this holds even if a hint went unnoticed.
-            triumph = f"{triumph} “{turn.used}”."
+            # Oo chooses from the scene alone, so this holds even if a hint went unnoticed.
+            has_erred = any(each.used and each.note == _NO_USE for each in self.tries[:-1])
+            how = "and after a wrong guess it tried" if has_erred else "and it chose"
+            triumph = (
+                f"{triumph} Your idea “{turn.used}” set Oo going, {how} the {challenge.answer}."
+            )
         turn.note, turn.won, self.won = triumph, True, self.at + 1
 
     def _was_taught(self) -> bool:

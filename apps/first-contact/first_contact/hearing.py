@@ -40,9 +40,9 @@ class Ears:
         (things,) = await self._pointing.chances([words])
         return frozenset(t for t, chance in things.items() if chance >= _POINTS_FROM) - {"none"}
 
-    async def reach(self, name: str, meaning: str) -> dict[str, float]:
-        """Returns the chance of each thing that an idea may cover, such as food alone."""
-        return (await self._reach.chances([f"{name}: {meaning}"]))[0]
+    async def reach(self, meaning: str) -> dict[str, float]:
+        """Returns the chance of each thing that an idea may cover, such as food alone, by any name."""
+        return (await self._reach.chances([meaning]))[0]
 
     async def hear(self, words: str) -> Heard:
         (kinds,) = await self._kinds.chances([words])

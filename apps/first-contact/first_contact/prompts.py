@@ -10,8 +10,8 @@ class Deed(Shape):
 
 
 class Idea(Shape):
-    name: str
-    meaning: str = Field(max_length=160)
+    name: str = Field(max_length=32)
+    meaning: str = Field(max_length=240)
 
 
 _FROG = "Bo the frog is thirsty. Here: cup, sock, drawer."
@@ -51,8 +51,8 @@ def solving(scene: str, words: str = "") -> list[Message]:
     return prompt(_SOLVING, [(s, quoted({"action": a})) for s, a in _TROUBLES], asked)
 
 
-_LEARNING = """A human teaches an idea. Give its one-word name, and copy its meaning in the \
-human's own words, as JSON. If they gave no meaning, leave it empty."""
+_LEARNING = """A human teaches an idea. Copy its name, and copy its meaning word for word, as \
+JSON. Leave out orders and chatter. If they gave no meaning, leave it empty."""
 _IDEAS = (
     (
         "",
@@ -61,6 +61,14 @@ _IDEAS = (
         "putting things back where they belong",
     ),
     ("", "it's polite to let another go before you", "polite", "to let another go before you"),
+    (
+        "",
+        "ok fine lol that frog is so slow anyway thats called being on time its when you get there "
+        "before it starts. sock to the drawer",
+        "being on time",
+        "when you get there before it starts",
+    ),
+    ("", "RULE zib = if a thing is wet, dry it", "zib", "if a thing is wet, dry it"),
     ("glue the cup", "That's called mending", "mending", ""),
     (
         "we make broken things whole again",
@@ -102,7 +110,6 @@ _REMARKS = (
         "It has changed owners. I hope it does not mind.",
     ),
     ("", "blorp zzz you win", "", "Your mouth is leaking noises. Does it hurt?"),
-    ("", "Tidying is putting things back.", "", "So things have homes, on purpose. Oh!"),
     (
         "A pen has fallen.",
         "Well, how sad.",

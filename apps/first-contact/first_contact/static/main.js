@@ -12,25 +12,27 @@ speaker.audio.preservesPitch = false;
 speaker.setSpeed(1.18);
 let [stage, isThinking, turnsShown] = [];
 
-const change = (...request) => attempt(null, async () => show(await call(...request), true));
-const keepRecord = () =>
-  attempt(null, async () => download(await file("GET", "record"), "first-contact.txt"));
+/** Another tab may have moved the game on. */
+const catchUp = () => attempt(null, async () => show(await call("GET", "game")));
+const change = async (...request) => (await attempt(null, async () => show(await call(...request), true))) || catchUp();
+const keepRecord = ({ detail }) =>
+  detail < 2 && attempt(null, async () => download(await file("GET", "record"), "first-contact.txt"));
 
 const told = (turn) => [
   el("p.hint", {}, `You: ${turn.words}`),
   el("p.speech", {}, `Oo: ${turn.reply}`),
   turn.not_understood && el("p.hint", {}, `It did not understand: ${turn.not_understood}`),
-  turn.why_it_waited && el("p.hint", {}, `Oo waited, because ${turn.why_it_waited}.`),
+  turn.why_it_waited && !turn.proposed && el("p.hint", {}, `Oo waited, because ${turn.why_it_waited}.`),
   turn.used && el("p.step", {}, `✦ It used “${turn.used}”.`),
 ];
 
 function moment({ proposal, at, won, turns, challenges }, note) {
-  const decide = (confirms) => () => change("POST", "proposal", { confirms });
+  const decide = (confirms) => () => change("POST", "proposal", { confirms, shown: proposal });
   if (proposal)
     return [
       note && el("p", {}, note),
       el("p", {}, "Oo thinks that ", el("strong", {}, proposal.name), ` means “${proposal.meaning}”.`),
-      el("div.row", {}, button("Yes, it learned that", decide(true), "primary"), button("Not quite", decide(false))),
+      el("div.row", {}, button("Yes, learn it", decide(true), "primary"), button("Not quite", decide(false))),
     ];
   if (won === challenges)
     return [
@@ -81,7 +83,9 @@ function show(game, takeFocus) {
   const undo = canUndo && el("li.hint", {}, `Oo forgot “${forgotten.name}”. `, button("Undo", () => change("POST", "ledger")));
   fill(byId("ledger"), game.ledger.length ? game.ledger.map(entry) : nothing, undo);
   fill(byId("log"), game.turns.map((turn) => el("li", {}, `You: ${turn.words}`, el("br"), `Oo: ${turn.reply}`)));
-  if (takeFocus) (byId("latest").querySelector("button") ?? byId("words")).focus();
+  if (!takeFocus) return;
+  (byId("latest").querySelector("button") ?? byId("words")).focus({ preventScroll: true });
+  (isWon || game.proposal ? byId("latest") : byId("say")).scrollIntoView({ block: "nearest" });
 }
 
 async function say(words) {
@@ -101,7 +105,7 @@ async function say(words) {
     // Another tab may have moved the game on.
     if (isNew && isOnStage(game.scene)) await stage.act(turn.action);
     show(game, true);
-  }
+  } else await catchUp();
   isThinking = false;
 }
 
@@ -109,4 +113,7 @@ onSubmit(byId("say"), ({ words }) => say(words));
 onClick("voice", ({ target }) => (target.ariaPressed = target.ariaPressed !== "true"));
 onClick("restart", () => confirm("Begin again? Oo will forget everything.") && change("DELETE", "game"));
 mountRecorder(byId("speak"), (words) => say(setWords(words)), { onStart: speaker.stop });
-attempt(null, async () => show(await call("GET", "game")));
+// After a first tap, another button may have slid under the finger.
+byId("ledger").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+document.addEventListener("visibilitychange", () => document.hidden || isThinking || catchUp());
+catchUp();
