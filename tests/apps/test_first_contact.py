@@ -35,7 +35,7 @@ def test_a_trial_that_is_given_away_is_replaced_and_the_win_speaks_of_the_new_on
     assert (game.won, game.places["umbrella"]) == (2, "ground")
     assert "names the blanket" in game.turns[-1].note
     won = played(*ARC[:2], line, "again please").turns[-1]
-    assert won.note.endswith("Your idea “helping” set Oo going, and it chose the umbrella.")
+    assert won.note.endswith("took your idea “helping” to cover this, and chose the umbrella.")
     assert "“helping”" in won.reply
 
 
@@ -145,3 +145,8 @@ def test_a_tab_cannot_confirm_a_proposal_that_it_never_showed():
     player.work("turns", json={"words": "hiding means putting things away"})
     refusal = player.post("proposal", json={"confirms": True, "shown": shown})
     assert "something else" in refusal.text and player.get("game").json()["ledger"] == []
+
+
+def test_talk_of_a_thing_in_the_scene_is_no_idea():
+    game = played(ARC[0], "apple means a round sweet fruit")
+    assert (game.ledger, game.turns[-1].not_understood) == ([], "")

@@ -21,7 +21,7 @@ TEMPERATURE = 0.4
 
 _PUZZLED = "“{}”. I have the word, and nothing to put in it. What does it mean?"
 _TAUGHT = "“{}”. Have I got it right?"
-# Of unseen examples, this credits 0.86 of the wide ideas, and 0.07 of those about food alone.
+# Of unseen examples, this credits 0.9 of the wide ideas, and 0.04 of those about food alone.
 _FITS_FROM = 0.6
 _NAMING = stems("call called mean means idea word name thats lesson oo")
 # Oo's remark may not speak of a deed, which code has already told.
@@ -97,10 +97,11 @@ class Alien:
         return moves.get(deed.action, WAIT)
 
     async def _ordered(self, moment: Moment) -> Action:
-        """A lesson is an order only if it names something that is there."""
+        """A lesson is an order only if it names something that is there, and undoes nothing."""
         moves = {
             name: each
             for name, each in moment.moves.items()
+            if not (each.verb == "take back" and moment.heard.kind == "lesson")
             if not (moment.is_literal or moment.heard.kind == "lesson")
             or moment.names(each.to if each.verb == "put" and moment.is_literal else each.thing)
         }
@@ -115,7 +116,8 @@ class Alien:
         """Oo looks for a deed only if one of its ideas, as it was worded, bears on the scene."""
         fits = {"": _FITS_FROM}
         for name, meaning in moment.ledger.items():
-            reach = await self.ears.reach(meaning)
+            # A wide name would lend its width to a narrow meaning that repeats it.
+            reach = await self.ears.reach(re.sub(rf"(?i)\b{re.escape(name)}\b", "it", meaning))
             fits[name] = sum(reach.get(kind, 0) for kind in moment.scene.calls_for)
         if not (used := likeliest(fits)):
             return WAIT, None
@@ -130,7 +132,9 @@ class Alien:
     async def _learn(self, moment: Moment, thought: Thought) -> None:
         """A model knows what "danger" means. The alien must learn only what it was told."""
         gives = await self.ears.gives(moment.words)
-        if not (idea := await self._idea(moment, gives)):
+        idea = await self._idea(moment, gives)
+        # Talk of Pip or of the apple teaches no idea.
+        if not idea or stems(idea.name) & stems(" ".join(moment.scene.cast)):
             return
         meaning = _as_worded(idea.meaning, moment.words)
         if gives == "name":
@@ -147,11 +151,12 @@ class Alien:
 
     async def _idea(self, moment: Moment, gives: str) -> Idea | None:
         """Returns the brain's reading of a lesson, under a name that the player used."""
-        earlier = "" if gives == "whole" else moment.earlier
+        earlier = "" if gives == "whole" and not moment.puzzle else moment.earlier
         asked = prompts.learning(earlier, moment.words)
         if moment.puzzle and gives == "meaning":
             return await ask(self.brain, asked, Idea, {"name": [moment.puzzle]})
         said = words(f"{earlier} {moment.words}" if gives == "meaning" else moment.words)
+        said += words(moment.puzzle)
         idea = await ask(self.brain, asked, Idea)
         if (name := " ".join(words(idea.name))) and f" {name} " in f" {' '.join(said)} ":
             return idea.model_copy(update={"name": name})
@@ -196,7 +201,7 @@ def _as_worded(copy: str, said: str) -> str:
 
 def _stuck(moment: Moment) -> str:
     if moment.is_literal and moment.ledger:
-        return f"I held “{next(iter(moment.ledger))}” up to this. I need a wider idea."
+        return f"I cannot see how “{next(iter(moment.ledger))}” helps here. Is there a wider idea?"
     return "I do not know what to move, or where."
 
 

@@ -131,7 +131,7 @@ CHALLENGES = (
         _helping(
             "getting soaked", "getting soaked by rain", ("umbrella", "spoon", "bell"), "umbrella"
         ),
-        _helping("parched", "very thirsty", ("spoon", "bell", "water"), "water"),
+        _helping("parched", "very thirsty", ("bell", "water", "spoon"), "water"),
     ),
     (_THIEF,),
     (_hiding("hollow log"), _hiding("bush"), _hiding("flowerpot")),

@@ -22,7 +22,7 @@ _NO_IDEA = "Oo has done it, but does not know why. Teach it the idea, with a nam
 _TOLD = "That all but names the {}, which would prove nothing. So the scene has changed."
 _TOLD_BEFORE = "Your idea all but names the {}, which proves nothing. So the scene has changed."
 _LEARNED = "Oo has learned “{}”. Now get it to act."
-_REFUSED = "Oo has let that go. Give it the name or the meaning again."
+_REFUSED = "Oo has let that go. If you were teaching it, give the name and the meaning again."
 _NO_USE = "Oo had the idea, but that has not ended the trouble. Tell it what is still wrong."
 _TURNS_A_HINT = 2
 
@@ -183,7 +183,7 @@ class Game(Document):
 
     def _judge(self) -> None:
         challenge, turn = self.challenge, self.turns[-1]
-        (thing, place), triumph = challenge.goal, challenge.triumph
+        (thing, place), triumph, answer = challenge.goal, challenge.triumph, challenge.answer
         if self.won > self.at:
             return
         if self.places[thing] != place:
@@ -198,10 +198,8 @@ class Game(Document):
                 return
             # Oo chooses from the scene alone, so this holds even if a hint went unnoticed.
             has_erred = any(each.used and each.note == _NO_USE for each in self.tries[:-1])
-            how = "and after a wrong guess it tried" if has_erred else "and it chose"
-            triumph = (
-                f"{triumph} Your idea “{turn.used}” set Oo going, {how} the {challenge.answer}."
-            )
+            how = "after a wrong guess tried" if has_erred else "chose"
+            triumph += f" Oo took your idea “{turn.used}” to cover this, and {how} the {answer}."
         turn.note, turn.won, self.won = triumph, True, self.at + 1
 
     def _was_taught(self) -> bool:

@@ -41,7 +41,7 @@ class Ears:
         return frozenset(t for t, chance in things.items() if chance >= _POINTS_FROM) - {"none"}
 
     async def reach(self, meaning: str) -> dict[str, float]:
-        """Returns the chance of each thing that an idea may cover, such as food alone, by any name."""
+        """Returns the chance of each thing that a meaning may cover, such as food alone."""
         return (await self._reach.chances([meaning]))[0]
 
     async def hear(self, words: str) -> Heard:

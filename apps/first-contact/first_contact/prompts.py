@@ -43,6 +43,10 @@ _SOLVING = "Give the one action that would end the trouble, as JSON: give X to Y
 _TROUBLES = (
     (_FROG, "give cup to Bo"),
     ("Rain is about to soak a letter. Here: letter, sieve, tin.", "put letter in tin"),
+    (
+        "A cat wants to catch a beetle, which is out in the open. Here: beetle, saucer, boot.",
+        "put beetle in boot",
+    ),
 )
 
 

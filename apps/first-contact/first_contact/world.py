@@ -56,6 +56,10 @@ class Scene(BaseModel):
     # The kinds of idea that bear on it, as `examples/reach` labels them.
     calls_for: tuple[str, ...] = ()
 
+    @property
+    def cast(self) -> tuple[str, ...]:
+        return (*self.things, *self.containers, *self.friends, *self.watchers)
+
     def beginning(self) -> dict[str, str]:
         return dict.fromkeys(self.things, GROUND)
 

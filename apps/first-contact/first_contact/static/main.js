@@ -26,12 +26,13 @@ const told = (turn) => [
   turn.used && el("p.step", {}, `✦ It used “${turn.used}”.`),
 ];
 
-function moment({ proposal, at, won, turns, challenges }, note) {
+function moment({ proposal, ledger, at, won, turns, challenges }, note) {
   const decide = (confirms) => () => change("POST", "proposal", { confirms, shown: proposal });
   if (proposal)
     return [
       note && el("p", {}, note),
       el("p", {}, "Oo thinks that ", el("strong", {}, proposal.name), ` means “${proposal.meaning}”.`),
+      ledger.some(({ name }) => name === proposal.name) && el("p.hint", {}, "This would replace the meaning that it has."),
       el("div.row", {}, button("Yes, learn it", decide(true), "primary"), button("Not quite", decide(false))),
     ];
   if (won === challenges)
