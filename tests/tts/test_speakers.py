@@ -9,6 +9,7 @@ import httpx
 import numpy as np
 import openai
 import pytest
+from rapidfuzz import fuzz
 
 from almanac_asr.audio import SAMPLE_RATE, decode
 from almanac_asr.local import LocalTranscriber
@@ -69,8 +70,8 @@ def test_whisper_hears_what_was_said(say):
     reply = say(model="tts-1", voice="alloy", input=TWO)
     assert reply.response.headers["content-type"] == "audio/mpeg"
     heard = LocalTranscriber(Settings(asr_model=WHISPER)).transcribe(reply.content).lower()
-    assert "very good today" in heard
-    assert "computer game" in heard
+    # Piper never says it the same way twice, and Whisper may mishear a letter or a word.
+    assert fuzz.ratio(heard, TWO.lower()) > 85, heard
 
 
 def test_a_single_sentence_is_a_wav_that_states_its_length(subject):
