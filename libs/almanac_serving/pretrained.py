@@ -1,16 +1,23 @@
 """What every runtime that is built on torch and transformers needs."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from almanac_serving.lifecycle import TORCH_LOADING
+
+# torch and oneDNN each keep kernels for 1,024 shapes of input, which grows the reader by over
+# 0.7 GB in bfloat16. With this many it levels off at 0.16 GB. They read these at first use.
+_KERNELS_KEPT = {"LRU_CACHE_CAPACITY": "128", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "128"}
 
 
 @contextmanager
 def loading_pretrained() -> Iterator[None]:
     """One load at a time, with transformers' messages in our log and none of its own bars."""
     with TORCH_LOADING:
+        for name, count in _KERNELS_KEPT.items():
+            os.environ.setdefault(name, count)
         from transformers.utils import logging as its_logging
 
         its_logging.disable_default_handler()

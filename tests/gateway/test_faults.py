@@ -61,7 +61,8 @@ def test_a_crowd_across_two_gateways_loses_nothing(lab, urls, builders, seconds)
     print(f"{outcomes}, {shortened} without the brain, MB {settled} and then {at_the_end}")
     assert outcomes.keys() <= {(200, "done"), (429, None)}
     crowd.assert_nothing_lost_or_crossed()
-    assert all(at_the_end[name] - settled[name] < 50 for name in settled)
+    growth = {name: at_the_end[name] - settled[name] for name in settled}
+    assert max(growth.values()) < 50, growth
 
 
 @pytest.mark.parametrize(
