@@ -176,14 +176,14 @@ class Alien:
         # It may not give a trial away, or name any thing or idea but those of its deed.
         others = stems(" ".join([*scene.things, *scene.containers, *moment.ledger]))
         others -= stems(f"{action.words} {thought.used or ''} {scene.sight}")
+        is_at_a_loss = not action.moves and moment.heard.kind != "noise"
         remarks = [
             each
             for each in sentences(reply.text.strip('"'))[:2]
             if is_whole(each) and not (_OF_A_DEED.search(each) or stems(each) & others)
             # Of a scene that it has left alone, the brain would say that all is well.
-            if action.moves or moment.heard.kind == "noise" or each.endswith("?")
+            if not is_at_a_loss or each.endswith("?")
         ]
-        is_at_a_loss = not deed and moment.heard.kind != "noise"
         stuck = _stuck(moment) if is_at_a_loss else ""
         return " ".join(filter(None, (deed, cause, *remarks, stuck))) or "Earth is very loud."
 

@@ -105,18 +105,14 @@ class Game(Document):
             is_literal=challenge.kind == "trial",
         )
         thought = await alien.think(moment)
-        meaning = moment.ledger.get(thought.used or "", "")
-        is_in_the_idea = (
-            challenge.answer
-            and meaning
-            and refers(challenge.answer, meaning, await alien.ears.points_to(meaning))
-        )
         self._act(words, thought)
         self.turns[-1].was_an_order = heard.kind == "order"
         if challenge.answer and moment.names(challenge.answer):
             return self._spoil(_TOLD)
-        if is_in_the_idea:
-            return self._spoil(_TOLD_BEFORE)
+        if challenge.answer and thought.used:
+            meaning = moment.ledger[thought.used]
+            if refers(challenge.answer, meaning, await alien.ears.points_to(meaning)):
+                return self._spoil(_TOLD_BEFORE)
         return self._judge()
 
     def decide(self, *, confirms: bool, shown: Concept | None = None) -> None:
@@ -197,7 +193,7 @@ class Game(Document):
                 self._spoil(_TOLD)
                 return
             # Oo chooses from the scene alone, so this holds even if a hint went unnoticed.
-            has_erred = any(each.used and each.note == _NO_USE for each in self.tries[:-1])
+            has_erred = any(each.note == _NO_USE for each in self.tries[:-1])
             how = "after a wrong guess tried" if has_erred else "chose"
             triumph += f" Oo took your idea “{turn.used}” to cover this, and {how} the {answer}."
         turn.note, turn.won, self.won = triumph, True, self.at + 1
